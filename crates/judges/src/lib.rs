@@ -1,0 +1,1 @@
+//! Judges for interactive problems.

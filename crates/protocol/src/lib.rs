@@ -1,0 +1,1 @@
+//! Line I/O and flushing for interactive problems.
