@@ -1,3 +1,28 @@
-//! The command line of the workspace.
+//! The command line: parses the arguments, runs one command and turns its result into an exit code.
 
-fn main() {}
+mod bundle;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Bundles single-file submissions and judges interactive programs.
+#[derive(Parser)]
+#[command(name = "xtask", version)]
+enum Command {
+    Bundle(bundle::Args),
+}
+
+/// The exit code of a command that could not do its work at all.
+const COULD_NOT_RUN: u8 = 2;
+
+fn main() -> ExitCode {
+    env_logger::init();
+    let outcome = match Command::parse() {
+        Command::Bundle(args) => bundle::run(args),
+    };
+    outcome.unwrap_or_else(|error| {
+        eprintln!("error: {error:#}");
+        ExitCode::from(COULD_NOT_RUN)
+    })
+}
