@@ -1,0 +1,16 @@
+//! Polynomials over a prime field, as far as finding their roots needs them.
+//!
+//! A polynomial is its encoded coefficients from the constant term up. A *trimmed* one has no
+//! leading zero, so the zero polynomial is empty.
+
+pub(crate) mod euclid;
+pub(crate) mod field;
+pub(crate) mod power;
+
+/// Drops leading zeros.
+#[inline]
+pub(crate) fn trim(polynomial: &mut Vec<u64>) {
+    while polynomial.last() == Some(&0) {
+        polynomial.pop();
+    }
+}

@@ -1,0 +1,92 @@
+//! Primality by trial division and the Baillie–PSW test.
+//!
+//! The test pairs a strong probable-prime test to base 2 with a Lucas test. Feitsma and Galway
+//! listed the base-2 pseudoprimes below 2⁶⁴ and none passes the Lucas test, so here it is exact.
+
+use crate::jacobi::jacobi;
+use crate::montgomery::Montgomery;
+use crate::trial_division::SMALL_PRIMES;
+
+/// Beyond this many primes, a trial division costs more than the tests it saves.
+const TRIAL_COUNT: usize = 64;
+
+/// Whether `n` is prime. The answer is exact for every `u64`.
+///
+/// Never panics. Time: O(log n).
+///
+/// ```
+/// assert!(mathkit::is_prime(u64::MAX - 58));
+/// assert!(!mathkit::is_prime(3_215_031_751)); // a strong pseudoprime to bases 2, 3, 5 and 7
+/// ```
+pub fn is_prime(n: u64) -> bool {
+    if n < 2 || n % 2 == 0 {
+        return n == 2;
+    }
+    for small in &SMALL_PRIMES[..TRIAL_COUNT] {
+        if let Some(quotient) = small.divide(n) {
+            return quotient == 1;
+        }
+    }
+    n < SMALL_PRIMES[TRIAL_COUNT].prime.pow(2) || passes_baillie_psw(n)
+}
+
+/// Whether `n` is prime, given that it has no factor among the first [`TRIAL_COUNT`] odd primes,
+/// and is odd and above 1.
+pub(crate) fn passes_baillie_psw(n: u64) -> bool {
+    let ring = Montgomery::new(n);
+    passes_base_two(ring) && passes_lucas(ring)
+}
+
+/// With n − 1 = odd·2ˢ, a prime has 2^odd = 1, or 2^(odd·2ʳ) = −1 for some r < s.
+fn passes_base_two(ring: Montgomery) -> bool {
+    let twos = (ring.modulus - 1).trailing_zeros();
+    let mut power = ring.pow(ring.add(ring.one, ring.one), ring.modulus >> twos);
+    let minus_one = ring.modulus - ring.one;
+    power == ring.one
+        || power == minus_one
+        || (1..twos).any(|_| {
+            power = ring.mul(power, power);
+            power == minus_one
+        })
+}
+
+/// The "almost extra strong" test on the sequence V(P, 1), for the least P ≥ 3 such that P² − 4
+/// is not a square. With n + 1 = odd·2ˢ, a prime has V(odd) = ±2, or V(odd·2ʳ) = 0 for some
+/// r < s − 1.
+fn passes_lucas(ring: Montgomery) -> bool {
+    let n = ring.modulus;
+    // A square n has no such P. But one that passed base 2 is a multiple of a Wieferich prime,
+    // 1093 or 3511, so the search ends at that factor.
+    let mut parameter = 3;
+    loop {
+        match jacobi(parameter * parameter - 4, n) {
+            1 => parameter += 1,
+            0 => return false,
+            _ => break,
+        }
+    }
+    let (first, two) = (ring.encode(parameter), ring.add(ring.one, ring.one));
+    let twos = n.trailing_ones();
+    let odd = (n >> twos) + 1;
+
+    // The pair is V(k), V(k + 1), where k is the bits of `odd` read so far.
+    let (mut low, mut high) = (two, first);
+    for bit in (0..=odd.ilog2()).rev() {
+        let is_set = (odd >> bit) % 2 == 1;
+        let between = ring.mul_sub(low, high, first);
+        let half = if is_set { high } else { low };
+        let doubled = ring.mul_sub(half, half, two);
+        (low, high) = if is_set {
+            (between, doubled)
+        } else {
+            (doubled, between)
+        };
+    }
+    low == two
+        || low == n - two
+        || (1..twos).any(|_| {
+            let is_zero = low == 0;
+            low = ring.mul_sub(low, low, two);
+            is_zero
+        })
+}

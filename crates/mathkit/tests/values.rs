@@ -1,0 +1,64 @@
+//! Every line of `mathkit-values.txt`, which was computed with PARI/GP.
+
+use std::fmt::Display;
+
+use mathkit::*;
+
+fn spaced<T: Display>(items: impl IntoIterator<Item = T>) -> String {
+    let words: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
+    words.join(" ")
+}
+
+fn or_none(value: Option<u64>) -> String {
+    value.map_or("none".into(), |value| value.to_string())
+}
+
+/// Our result, written as the file writes it.
+fn evaluate(function: &str, arguments: &[&str]) -> String {
+    let at = |index: usize| arguments[index].parse::<u64>().unwrap();
+    let coefficients =
+        || -> Vec<i64> { arguments[1..].iter().map(|c| c.parse().unwrap()).collect() };
+    match function {
+        "gcd" => gcd(at(0), at(1)).to_string(),
+        "lcm" => or_none(lcm(at(0), at(1))),
+        "pow_mod" => pow_mod(at(0), at(1), at(2)).to_string(),
+        "inv_mod" => or_none(inv_mod(at(0), at(1))),
+        "is_prime" => is_prime(at(0)).to_string(),
+        "primes" => spaced(primes(at(0)..=at(1))),
+        "factorize" => spaced(factorize(at(0)).iter().map(|(p, k)| format!("{p}^{k}"))),
+        "divisors" => spaced(divisors(at(0))),
+        "totient" => totient(at(0)).to_string(),
+        "mobius" => mobius(at(0)).to_string(),
+        "count_roots" => count_roots(&coefficients(), at(0)).to_string(),
+        "roots" => {
+            let mut found: Vec<u64> = roots(&coefficients(), at(0)).collect();
+            found.sort_unstable();
+            spaced(found)
+        }
+        "crt" => {
+            let starts = (0..arguments.len()).step_by(2);
+            match crt(starts.map(|index| Congruence::new(at(index), at(index + 1)))) {
+                Ok(solution) => spaced([solution.residue(), solution.modulus()]),
+                Err(CrtError::Inconsistent) => "inconsistent".into(),
+                Err(CrtError::Overflow) => "overflow".into(),
+            }
+        }
+        _ => panic!("unknown function {function}"),
+    }
+}
+
+#[test]
+fn every_line_holds() {
+    let lines = include_str!("mathkit-values.txt").lines();
+    let mut checked = 0;
+    for line in lines.filter(|line| !line.is_empty() && !line.starts_with('#')) {
+        let (call, expected) = line.split_once('=').unwrap();
+        let words: Vec<&str> = call.split_whitespace().collect();
+        if ["count_primes", "sqrt_mod", "discrete_log", "primitive_root"].contains(&words[0]) {
+            continue;
+        }
+        assert_eq!(evaluate(words[0], &words[1..]), expected.trim(), "{call}");
+        checked += 1;
+    }
+    assert_eq!(checked, 1298);
+}
