@@ -1,1 +1,38 @@
-//! Judges for interactive problems.
+//! Judges for interactive problems, and a runner for contestants' programs.
+//!
+//! A [`Problem`] supplies [`Case`]s. A case plays a closure in memory ([`Case::play`]), a program
+//! ([`Case::run`]) or whoever is at the other end of two streams ([`Case::serve`]). An
+//! [`Interactor`] judges a program on any other problem.
+//!
+//! ```
+//! use judges::Verdict;
+//!
+//! let case = judges::find("guess-the-modulo")?.parse_case("2 7\n5\n")?;
+//! let outcome = case.play(|_input, output| writeln!(output, "! 8"));
+//! assert_eq!(outcome.verdict, Verdict::WrongAnswer);
+//! assert_eq!(outcome.reason, "answered 8, but M is 7");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod case;
+mod case_file;
+mod in_memory;
+mod judge;
+mod problem;
+mod problems;
+mod random;
+mod referee;
+mod runner;
+mod serve;
+mod shrink;
+mod summary;
+mod text;
+mod verdict;
+
+pub use case::Case;
+pub use case_file::CaseError;
+pub use problem::{find, Problem, UnknownProblem};
+pub use problems::PROBLEMS;
+pub use runner::{Interactor, Limits, Program, Report, RunError, Style, Transcript};
+pub use summary::Summary;
+pub use verdict::{Outcome, Verdict};

@@ -1,0 +1,106 @@
+//! One case of any problem, and the ways to play it.
+
+use std::fmt::{self, Debug, Display};
+use std::io::{self, BufRead, Read, Write};
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::judge::{Judge, Secret};
+use crate::referee::Referee;
+use crate::runner::{self, Limits, Program, Report, RunError};
+use crate::verdict::Outcome;
+use crate::{in_memory, serve};
+
+/// A legal case of some problem. It displays as a case file.
+#[derive(Clone)]
+pub struct Case {
+    name: String,
+    secret: Arc<dyn AnySecret>,
+}
+
+impl Case {
+    pub(crate) fn new(name: String, secret: impl Secret) -> Self {
+        Self {
+            name,
+            secret: Arc::new(secret),
+        }
+    }
+
+    /// The name that reports give this case.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Plays a closure, which gets the judge's output and input, on this thread.
+    ///
+    /// An `Err` from it counts as a crash. A read that could never return fails, and makes the
+    /// verdict `ILE`. Time and memory are not limited.
+    pub fn play<E: Display>(
+        &self,
+        contestant: impl FnOnce(&mut dyn BufRead, &mut dyn Write) -> Result<(), E>,
+    ) -> Outcome {
+        in_memory::play(self.referee(), contestant)
+    }
+
+    /// Plays a program under `limits`, and ends every process that it starts.
+    ///
+    /// On Unix, a signal that would end this process, such as Ctrl-C, ends the program first.
+    pub fn run(&self, program: &Program, limits: Limits) -> Result<Report, RunError> {
+        log::debug!("playing {} on {}", program, self.name);
+        runner::run(self.referee(), program, limits)
+    }
+
+    /// Plays whoever writes `input` and reads `output`.
+    ///
+    /// After a right answer it waits up to `linger` for `input` to end, to catch further output.
+    /// Each stream gets a thread, which lives on while that stream blocks.
+    pub fn serve(
+        &self,
+        input: impl Read + Send + 'static,
+        output: impl Write + Send + 'static,
+        linger: Duration,
+    ) -> io::Result<Outcome> {
+        serve::serve(self.referee(), input, output, linger)
+    }
+
+    /// Legal cases that are strictly simpler than this one, the boldest cuts first. Following them
+    /// for as long as a contestant fails leads to a small failing case.
+    pub fn simpler(&self) -> Vec<Case> {
+        self.secret.simpler_cases(&self.name)
+    }
+
+    fn referee(&self) -> Referee<'_> {
+        Referee::new(self.secret.start())
+    }
+}
+
+impl Display for Case {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(formatter, "{}", self.secret)
+    }
+}
+
+impl Debug for Case {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{} {:?}", self.name, self.to_string())
+    }
+}
+
+/// The part of [`Secret`] that works without knowing the problem.
+trait AnySecret: Display + Send + Sync {
+    fn start(&self) -> Box<dyn Judge + '_>;
+    fn simpler_cases(&self, name: &str) -> Vec<Case>;
+}
+
+impl<S: Secret> AnySecret for S {
+    fn start(&self) -> Box<dyn Judge + '_> {
+        self.judge()
+    }
+
+    fn simpler_cases(&self, name: &str) -> Vec<Case> {
+        self.simpler()
+            .into_iter()
+            .map(|secret| Case::new(name.to_owned(), secret))
+            .collect()
+    }
+}

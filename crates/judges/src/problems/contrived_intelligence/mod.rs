@@ -1,0 +1,101 @@
+//! The judge of Contrived Intelligence (Codeforces Gym 105461 G).
+//!
+//! P is a hidden polynomial. `? k` counts the values among P(1), …, P(k) that k divides. The
+//! answer gives, for each k up to N, how many of those values are coprime to k.
+
+mod cases;
+
+use std::ops::RangeInclusive;
+
+use crate::judge::{Integer, Judge};
+use crate::verdict::Fault;
+use crate::{Limits, Problem};
+
+pub(super) const PROBLEM: Problem = Problem::new::<Hidden>(NAME, Limits::of_statement(2, 512));
+
+const NAME: &str = "contrived-intelligence";
+const SIZES: RangeInclusive<u64> = 1..=100_000;
+const DEGREES: RangeInclusive<usize> = 0..=1_000;
+const QUESTION_LIMIT: usize = 10_000;
+
+struct Hidden {
+    /// N, the largest k.
+    size: u64,
+    /// The coefficients of P, from the constant term up.
+    coefficients: Vec<i64>,
+}
+
+struct Game<'a> {
+    hidden: &'a Hidden,
+    /// The number of roots modulo each k, once something has needed it.
+    root_counts: Vec<Option<u64>>,
+}
+
+impl<'a> Game<'a> {
+    fn new(hidden: &'a Hidden) -> Self {
+        Self {
+            hidden,
+            root_counts: vec![None; hidden.size as usize + 1],
+        }
+    }
+
+    fn root_count(&mut self, modulus: u64) -> u64 {
+        *self.root_counts[modulus as usize]
+            .get_or_insert_with(|| mathkit::count_roots(&self.hidden.coefficients, modulus))
+    }
+
+    /// Each prime factor p of k independently rules out the residues that are roots modulo p.
+    ///
+    /// The factors come from trial division, so that no table is shared with the solver.
+    fn coprime_count(&mut self, k: u64) -> u64 {
+        let (mut count, mut unfactored) = (k, k);
+        let mut divisor = 2;
+        while unfactored > 1 {
+            if divisor * divisor > unfactored {
+                divisor = unfactored;
+            }
+            if unfactored.is_multiple_of(divisor) {
+                count = count / divisor * (divisor - self.root_count(divisor));
+                while unfactored.is_multiple_of(divisor) {
+                    unfactored /= divisor;
+                }
+            }
+            divisor += 1 + divisor % 2;
+        }
+        count
+    }
+}
+
+impl Judge for Game<'_> {
+    fn opening(&self) -> String {
+        self.hidden.size.to_string()
+    }
+
+    fn question_form(&self) -> &'static [&'static str] {
+        &["k"]
+    }
+
+    fn question_limit(&self) -> usize {
+        QUESTION_LIMIT
+    }
+
+    fn reply(&mut self, question: &[Integer]) -> Result<String, Fault> {
+        let k = question[0].within("k", 1..=self.hidden.size)?;
+        Ok(self.root_count(k).to_string())
+    }
+
+    fn answer_length(&self) -> usize {
+        self.hidden.size as usize
+    }
+
+    fn check_answer(&mut self, position: usize, answer: &Integer) -> Result<(), Fault> {
+        let k = position as u64 + 1;
+        let count = self.coprime_count(k);
+        if answer.equals(count) {
+            return Ok(());
+        }
+        Err(Fault::wrong(format!(
+            "answered {answer} for k = {k}, but P(j) is coprime to {k} for {count} of j = 1..{k}"
+        )))
+    }
+}

@@ -1,0 +1,49 @@
+//! Every system call of the runner, behind one interface: one implementation for Unix, and a
+//! portable one that needs only the standard library.
+
+#[cfg_attr(all(unix, not(judges_portable)), path = "unix/mod.rs")]
+#[cfg_attr(any(not(unix), judges_portable), path = "portable.rs")]
+mod system;
+
+use std::time::Duration;
+
+pub(super) use system::{describe_exit, is_interrupted, wait, Process, SignalDeferral};
+
+/// The most that one read returns.
+const READ_BYTES: usize = 1 << 16;
+
+#[derive(Clone, Copy)]
+pub(super) enum Stream {
+    Output,
+    Error,
+}
+
+/// Which of a process's pipes should end a wait, besides standard error.
+#[derive(Clone, Copy)]
+pub(super) struct Interest {
+    pub input: bool,
+    pub output: bool,
+}
+
+/// What a process and its descendants have used, as far as the system tells.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Usage {
+    pub cpu_time: Option<Duration>,
+    pub peak_kib: Option<u64>,
+}
+
+/// What a process and its descendants are doing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(any(not(target_os = "linux"), judges_portable), expect(dead_code))]
+pub(super) enum Activity {
+    /// Some thread is running, or would if it had a core.
+    Running,
+    /// No thread runs, and none waits for input.
+    Asleep,
+    /// No thread runs and one waits for input, but something else may wake them.
+    Listening,
+    /// Only input can wake them. The count of context switches grows whenever one has run.
+    Starved { switches: u64 },
+    /// The system does not tell.
+    Unknown,
+}

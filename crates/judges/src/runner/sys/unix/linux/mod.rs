@@ -1,0 +1,169 @@
+//! A process's family on Linux: finds its members in `/proc`, measures them and ends them.
+
+mod activity;
+mod procfs;
+
+use std::collections::HashSet;
+use std::os::fd::OwnedFd;
+use std::process::Command;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Duration, Instant};
+use std::{io, thread};
+
+use rustix::process::{Pid, Signal};
+
+use super::{Activity, Usage};
+use procfs::Stat;
+
+/// Descendants inherit this variable, which gives away those that leave the process group.
+const MARK_VARIABLE: &str = "JUDGES_GAME";
+/// How long to wait for killed members to be gone.
+const KILL_PATIENCE: Duration = Duration::from_secs(2);
+
+/// A process and all its descendants.
+pub(super) struct Family {
+    leader: i32,
+    /// Parents come before their children.
+    members: Vec<i32>,
+    /// The processes known not to be members, so that each is looked at once.
+    strangers: HashSet<i32>,
+    mark: String,
+    input_inode: u64,
+    usage: Usage,
+}
+
+impl Family {
+    /// Call this before `command` starts, and [`Self::found`] after.
+    pub fn prepare(command: &mut Command) -> Self {
+        static FAMILIES: AtomicU64 = AtomicU64::new(0);
+        let id = format!(
+            "{}-{}",
+            std::process::id(),
+            FAMILIES.fetch_add(1, Ordering::Relaxed)
+        );
+        command.env(MARK_VARIABLE, &id);
+        Self {
+            leader: 0,
+            members: Vec::new(),
+            strangers: procfs::numbered("/proc").collect(),
+            mark: format!("{MARK_VARIABLE}={id}"),
+            input_inode: 0,
+            usage: Usage {
+                cpu_time: None,
+                peak_kib: Some(0),
+            },
+        }
+    }
+
+    pub fn found(&mut self, leader: Pid, input: Option<&OwnedFd>) {
+        self.leader = leader.as_raw_pid();
+        self.members.push(self.leader);
+        let input = input.and_then(|pipe| rustix::fs::fstat(pipe).ok());
+        self.input_inode = input.map_or(0, |pipe| pipe.st_ino);
+        // A program that exits at once leaves no later chance.
+        self.sample_memory(u64::MAX);
+    }
+
+    pub fn usage(&mut self, memory_limit_kib: u64) -> Usage {
+        self.find_members();
+        // With parents read first, a child reaped meanwhile is missed once, never counted twice.
+        let stats = self.members.iter().filter_map(|&member| Stat::of(member));
+        let ticks: u64 = stats.map(|stat| stat.cpu_ticks).sum();
+        let millis = ticks * 1_000 / rustix::param::clock_ticks_per_second();
+        self.usage.cpu_time = self.usage.cpu_time.max(Some(Duration::from_millis(millis)));
+        self.sample_memory(memory_limit_kib);
+        self.usage
+    }
+
+    pub fn activity(&mut self) -> Activity {
+        self.find_members();
+        activity::of(&self.members, self.input_inode)
+    }
+
+    /// Kills every member, and waits until they are gone.
+    pub fn kill(&mut self) {
+        let started = Instant::now();
+        let is_alive = |member: &&i32| Stat::of(**member).is_some_and(|stat| !stat.is_dead);
+        loop {
+            // Look again each time: a member may have forked before it died.
+            let had_living = self.members.iter().any(|member| is_alive(&member));
+            self.find_members();
+            let living: Vec<_> = self.members.iter().filter(is_alive).collect();
+            if (!had_living && living.is_empty()) || started.elapsed() > KILL_PATIENCE {
+                return;
+            }
+            for member in living
+                .into_iter()
+                .filter_map(|&member| Pid::from_raw(member))
+            {
+                let _ = rustix::process::kill_process(member, Signal::KILL);
+            }
+            thread::sleep(Duration::from_micros(200));
+        }
+    }
+
+    fn find_members(&mut self) {
+        let present: Vec<i32> = procfs::numbered("/proc").collect();
+        self.members.retain(|member| present.contains(member));
+        for process in present {
+            if self.strangers.contains(&process) || self.members.contains(&process) {
+                continue;
+            }
+            match self.is_member(process) {
+                Some(true) => self.members.push(process),
+                Some(false) => drop(self.strangers.insert(process)),
+                None => {}
+            }
+        }
+    }
+
+    /// `None` if it cannot be told yet.
+    fn is_member(&self, process: i32) -> Option<bool> {
+        let stat = Stat::of(process)?;
+        if stat.group == self.leader || self.members.contains(&stat.parent) {
+            return Some(true);
+        }
+        match procfs::read(&format!("/proc/{process}/environ")) {
+            // The environment is empty for a moment during `exec`.
+            Some(variables) if variables.is_empty() => None,
+            Some(variables) => Some(variables.split('\0').any(|variable| variable == self.mark)),
+            None => Some(false),
+        }
+    }
+
+    /// The peak is that of the largest member, unless together they are over the limit.
+    fn sample_memory(&mut self, limit_kib: u64) {
+        let each = |file: &'static str| {
+            let paths = self
+                .members
+                .iter()
+                .map(move |member| format!("/proc/{member}/{file}"));
+            paths.filter_map(|path| procfs::read(&path))
+        };
+        let statuses: Vec<String> = each("status").collect();
+        let figures = |name| {
+            statuses
+                .iter()
+                .filter_map(move |text| procfs::number(text, name))
+        };
+        let mut peak_kib = figures("VmHWM").max();
+        if peak_kib <= Some(limit_kib) && figures("VmRSS").sum::<u64>() > limit_kib {
+            // Resident sizes count a shared page once for each process. This is exact, but slow.
+            let shares = each("smaps_rollup").filter_map(|text| procfs::number(&text, "Pss"));
+            peak_kib = peak_kib.max(Some(shares.sum()));
+        }
+        self.usage.peak_kib = self.usage.peak_kib.max(peak_kib);
+    }
+}
+
+/// Has the kernel kill the calling process if the runner dies with no chance to.
+pub(super) fn die_with_parent() -> io::Result<()> {
+    Ok(rustix::process::set_parent_process_death_signal(Some(
+        Signal::KILL,
+    ))?)
+}
+
+/// Shrinks a pipe to one page, so that `poll` calls it writable only when it is empty.
+pub(super) fn signal_only_when_empty(pipe: &OwnedFd) -> bool {
+    rustix::pipe::fcntl_setpipe_size(pipe, 1).is_ok()
+}

@@ -1,0 +1,53 @@
+//! Reads the few files of `/proc` that the runner needs. A process may vanish at any moment, so
+//! every read can come back empty.
+
+use std::fs;
+
+/// The entries of a folder whose names are numbers: processes, threads or file descriptors.
+pub(super) fn numbered(folder: &str) -> impl Iterator<Item = i32> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok())
+}
+
+pub(super) fn read(path: &str) -> Option<String> {
+    Some(String::from_utf8_lossy(&fs::read(path).ok()?).into_owned())
+}
+
+/// The value on the line `name: value` of a file such as `status`.
+pub(super) fn field<'a>(text: &'a str, name: &str) -> Option<&'a str> {
+    text.lines()
+        .find_map(|line| line.strip_prefix(name)?.strip_prefix(':'))
+        .map(str::trim)
+}
+
+/// The number that such a value starts with.
+pub(super) fn number(text: &str, name: &str) -> Option<u64> {
+    field(text, name)?.split(' ').next()?.parse().ok()
+}
+
+/// Part of `/proc/PID/stat`.
+pub(super) struct Stat {
+    pub is_dead: bool,
+    pub parent: i32,
+    pub group: i32,
+    /// User and system time in clock ticks, with that of reaped children.
+    pub cpu_ticks: u64,
+}
+
+impl Stat {
+    pub fn of(process: i32) -> Option<Self> {
+        let text = read(&format!("/proc/{process}/stat"))?;
+        // The name, in parentheses, may hold anything. proc(5) numbers the next field 3.
+        let fields: Vec<&str> = text.rsplit_once(") ")?.1.split(' ').collect();
+        let field = |number: usize| fields.get(number - 3).copied();
+        Some(Self {
+            // A main thread that has exited is a zombie while the other threads run on.
+            is_dead: matches!(field(3)?, "Z" | "X") && matches!(field(20)?, "0" | "1"),
+            parent: field(4)?.parse().ok()?,
+            group: field(5)?.parse().ok()?,
+            cpu_ticks: (14..=17)
+                .map(|n| field(n)?.parse::<u64>().ok())
+                .sum::<Option<_>>()?,
+        })
+    }
+}

@@ -1,0 +1,288 @@
+//! Processes on Unix: a process group each, non-blocking pipes and `poll`.
+
+#[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "other.rs")]
+mod family;
+mod signals;
+
+use std::io::{self, Read};
+use std::os::fd::OwnedFd;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{Command, ExitStatus, Stdio};
+use std::time::Duration;
+
+use rustix::event::{PollFd, PollFlags, Timespec};
+use rustix::io::Errno;
+use rustix::process::{Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions};
+
+use super::{Activity, Interest, Stream, Usage, READ_BYTES};
+use family::Family;
+pub(in crate::runner) use signals::{describe_exit, is_interrupted, SignalDeferral};
+
+/// How much a forked child may grow between measuring itself and `exec`.
+const FORK_GROWTH_KIB: u64 = 512;
+
+pub(in crate::runner) struct Process {
+    leader: Pid,
+    family: Family,
+    input: Option<OwnedFd>,
+    /// The reader has gone. The pipe stays open, to count what it left unread.
+    input_is_broken: bool,
+    input_is_paced: bool,
+    outputs: [Output; 2],
+    buffer: Box<[u8]>,
+    /// `ru_maxrss` starts from the size of the fork, so only a figure above this is the program's.
+    inherited_kib: u64,
+    ended: Option<(ExitStatus, Usage)>,
+    _deferral: SignalDeferral,
+}
+
+struct Output {
+    pipe: Option<OwnedFd>,
+    is_ready: bool,
+    /// Once the process has been ended, how much it left in the pipe.
+    remaining: Option<u64>,
+}
+
+impl Process {
+    pub fn spawn(mut command: Command) -> io::Result<Self> {
+        let deferral = SignalDeferral::begin();
+        let mut family = Family::prepare(&mut command);
+        let (mut size_reader, size_writer) = io::pipe()?;
+        let prepare_child = move || {
+            // A core dump would delay the verdict and litter the folder.
+            rustix::process::setrlimit(
+                Resource::Core,
+                Rlimit {
+                    current: Some(0),
+                    maximum: Some(0),
+                },
+            )?;
+            family::die_with_parent()?;
+            rustix::io::write(&size_writer, &own_peak_kib().to_ne_bytes())?;
+            Ok(())
+        };
+        // SAFETY: the closure makes only system calls; it neither allocates nor takes a lock.
+        unsafe { command.pre_exec(prepare_child) };
+        let piped = Stdio::piped;
+        command
+            .process_group(0)
+            .stdin(piped())
+            .stdout(piped())
+            .stderr(piped());
+        let mut child = command.spawn()?;
+
+        let leader = Pid::from_child(&child);
+        let input = child.stdin.take().map(OwnedFd::from);
+        family.found(leader, input.as_ref());
+        let pipes = [
+            child.stdout.take().map(OwnedFd::from),
+            child.stderr.take().map(OwnedFd::from),
+        ];
+        let mut process = Self {
+            leader,
+            family,
+            input,
+            input_is_broken: false,
+            input_is_paced: false,
+            outputs: pipes.map(|pipe| Output {
+                pipe,
+                is_ready: false,
+                remaining: None,
+            }),
+            buffer: vec![0; READ_BYTES].into(),
+            inherited_kib: 0,
+            ended: None,
+            _deferral: deferral,
+        };
+        let outputs = process.outputs.iter().flat_map(|output| &output.pipe);
+        for pipe in outputs.chain(&process.input) {
+            rustix::io::ioctl_fionbio(pipe, true)?;
+        }
+        let mut size = [0; 8];
+        size_reader.read_exact(&mut size)?;
+        process.inherited_kib = u64::from_ne_bytes(size) + FORK_GROWTH_KIB;
+        Ok(process)
+    }
+
+    /// From now on writes only into an empty pipe. Returns whether the system allows that.
+    pub fn pace_input(&mut self) -> bool {
+        self.input_is_paced = self
+            .input
+            .as_ref()
+            .is_some_and(family::signal_only_when_empty);
+        self.input_is_paced
+    }
+
+    /// Writes what the pipe takes now, and returns how much that was.
+    pub fn write(&mut self, bytes: &[u8]) -> usize {
+        let Some(pipe) = self.input.as_ref().filter(|_| !self.input_is_broken) else {
+            return 0;
+        };
+        if self.input_is_paced && self.bytes_in_input_pipe() > 0 {
+            return 0;
+        }
+        rustix::io::write(pipe, bytes).unwrap_or_else(|error| {
+            self.input_is_broken = error == Errno::PIPE;
+            0
+        })
+    }
+
+    pub fn close_input(&mut self) {
+        self.input = None;
+    }
+
+    /// How much of a paced input is written and not yet read.
+    pub fn bytes_in_input_pipe(&self) -> usize {
+        let pipe = self.input.as_ref().filter(|_| self.input_is_paced);
+        pipe.and_then(|pipe| rustix::io::ioctl_fionread(pipe).ok())
+            .unwrap_or(0) as usize
+    }
+
+    /// Reads what the last wait found ready or, after [`Self::end`], what is left.
+    pub fn read(&mut self, stream: Stream) -> io::Result<Vec<u8>> {
+        let output = &mut self.outputs[stream as usize];
+        let was_ready = std::mem::take(&mut output.is_ready);
+        let is_ready = output
+            .remaining
+            .map_or(was_ready, |remaining| remaining > 0);
+        let Some(pipe) = output.pipe.as_ref().filter(|_| is_ready) else {
+            return Ok(Vec::new());
+        };
+        let length = match rustix::io::read(pipe, &mut *self.buffer) {
+            Err(Errno::AGAIN | Errno::INTR) => return Ok(Vec::new()),
+            result => result?,
+        };
+        if length == 0 {
+            output.pipe = None;
+        }
+        output.remaining = output
+            .remaining
+            .map(|left| left.saturating_sub(length as u64));
+        Ok(self.buffer[..length].to_vec())
+    }
+
+    pub fn has_closed(&self, stream: Stream) -> bool {
+        self.outputs[stream as usize].pipe.is_none()
+    }
+
+    /// The leader is not reaped here, so that its id stays reserved for the group.
+    pub fn has_exited(&mut self) -> io::Result<bool> {
+        let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+        Ok(rustix::process::waitid(WaitId::Pid(self.leader), options)?.is_some())
+    }
+
+    /// The use so far. Near `memory_limit_kib` it takes more care over several processes.
+    pub fn usage(&mut self, memory_limit_kib: u64) -> Usage {
+        self.family.usage(memory_limit_kib)
+    }
+
+    pub fn activity(&mut self) -> Activity {
+        self.family.activity()
+    }
+
+    /// Kills the process and all that it started, and reaps it.
+    pub fn end(&mut self) -> io::Result<(ExitStatus, Usage)> {
+        if let Some(ended) = self.ended {
+            return Ok(ended);
+        }
+        let sampled = self.family.usage(u64::MAX);
+        // These fail only if there is nothing left to kill. The leader may have left its group.
+        let _ = rustix::process::kill_process_group(self.leader, Signal::KILL);
+        let _ = rustix::process::kill_process(self.leader, Signal::KILL);
+        self.family.kill();
+        let (status, reaped) = reap(self.leader)?;
+        let cpu_time = duration(reaped.ru_utime) + duration(reaped.ru_stime);
+        let peak_kib = Some(peak_kib(&reaped)).filter(|&kib| kib > self.inherited_kib);
+        let usage = Usage {
+            cpu_time: sampled.cpu_time.max(Some(cpu_time)),
+            peak_kib: sampled.peak_kib.max(peak_kib),
+        };
+        self.ended = Some((status, usage));
+        for output in &mut self.outputs {
+            let remaining = output
+                .pipe
+                .as_ref()
+                .map(rustix::io::ioctl_fionread)
+                .transpose()?;
+            output.remaining = remaining.or(Some(0));
+        }
+        Ok((status, usage))
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.end();
+    }
+}
+
+/// Waits up to `timeout` for a pipe of interest to be ready, or for a signal.
+pub(in crate::runner) fn wait<const N: usize>(
+    mut processes: [(&mut Process, Interest); N],
+    timeout: Duration,
+) -> io::Result<()> {
+    let (mut polled, mut flags) = (Vec::new(), Vec::new());
+    for (process, interest) in &mut processes {
+        let is_running = process.ended.is_none();
+        let wants_input = is_running && interest.input && !process.input_is_broken;
+        if let Some(pipe) = process.input.as_ref().filter(|_| wants_input) {
+            polled.push(PollFd::new(pipe, PollFlags::OUT));
+            flags.push((
+                &mut process.input_is_broken,
+                PollFlags::ERR | PollFlags::HUP,
+            ));
+        }
+        for (output, is_wanted) in process.outputs.iter_mut().zip([interest.output, true]) {
+            if let Some(pipe) = output.pipe.as_ref().filter(|_| is_running && is_wanted) {
+                polled.push(PollFd::new(pipe, PollFlags::IN));
+                flags.push((&mut output.is_ready, PollFlags::all()));
+            }
+        }
+    }
+    let timeout = Timespec::try_from(timeout).map_err(io::Error::other)?;
+    match rustix::event::poll(&mut polled, Some(&timeout)) {
+        Ok(_) | Err(Errno::INTR) => {}
+        Err(error) => return Err(error.into()),
+    }
+    for (pipe, (flag, events)) in polled.iter().zip(flags) {
+        *flag = pipe.revents().intersects(events);
+    }
+    Ok(())
+}
+
+fn reap(process: Pid) -> io::Result<(ExitStatus, libc::rusage)> {
+    let mut status = 0;
+    // SAFETY: `rusage` is plain integers, for which zero is valid.
+    let mut usage = unsafe { std::mem::zeroed() };
+    // SAFETY: both pointers are to live locals of the right types.
+    while unsafe { libc::wait4(process.as_raw_pid(), &mut status, 0, &mut usage) } < 0 {
+        let error = io::Error::last_os_error();
+        if error.kind() != io::ErrorKind::Interrupted {
+            return Err(error);
+        }
+    }
+    Ok((ExitStatus::from_raw(status), usage))
+}
+
+fn own_peak_kib() -> u64 {
+    // SAFETY: `rusage` is plain integers, and the pointer is to a live local.
+    unsafe {
+        let mut usage = std::mem::zeroed();
+        libc::getrusage(libc::RUSAGE_SELF, &mut usage);
+        peak_kib(&usage)
+    }
+}
+
+fn peak_kib(usage: &libc::rusage) -> u64 {
+    let units_per_kib = if cfg!(target_vendor = "apple") {
+        1024
+    } else {
+        1
+    };
+    usage.ru_maxrss as u64 / units_per_kib
+}
+
+fn duration(time: libc::timeval) -> Duration {
+    Duration::from_secs(time.tv_sec as u64) + Duration::from_micros(time.tv_usec as u64)
+}

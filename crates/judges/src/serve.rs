@@ -1,0 +1,80 @@
+//! Plays a judge over two streams, for a person or for another runner.
+
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use crate::referee::Referee;
+use crate::verdict::Outcome;
+
+/// How long the last replies may wait for a contestant that does not read them.
+const DELIVERY_PATIENCE: Duration = Duration::from_secs(1);
+
+pub(crate) fn serve(
+    mut referee: Referee,
+    input: impl Read + Send + 'static,
+    output: impl Write + Send + 'static,
+    linger: Duration,
+) -> io::Result<Outcome> {
+    let heard = read_in_background(input);
+    let (replies, delivered) = write_in_background(output);
+    let mut deadline = None;
+    loop {
+        // A contestant that has closed its input is still judged on its output.
+        let _ = replies.send(referee.take_replies());
+        if referee.has_fault() {
+            break;
+        }
+        let chunk = if referee.has_answer() {
+            let deadline = deadline.get_or_insert_with(|| Instant::now() + linger);
+            heard
+                .recv_timeout(deadline.saturating_duration_since(Instant::now()))
+                .ok()
+        } else {
+            heard.recv().ok()
+        };
+        let Some(chunk) = chunk else { break };
+        referee.hear(&chunk?);
+    }
+    referee.hear_end();
+    let _ = replies.send(referee.take_replies());
+    drop(replies);
+    let _ = delivered.recv_timeout(DELIVERY_PATIENCE);
+    Ok(referee.outcome(None))
+}
+
+/// Reads on a thread, so that the wait for more can time out.
+fn read_in_background(input: impl Read + Send + 'static) -> Receiver<io::Result<Vec<u8>>> {
+    let (sender, receiver) = mpsc::sync_channel(1);
+    thread::spawn(move || {
+        let mut input = BufReader::new(input);
+        loop {
+            let chunk = input.fill_buf().map(<[u8]>::to_vec);
+            match &chunk {
+                Ok(bytes) if bytes.is_empty() => break,
+                Ok(bytes) => input.consume(bytes.len()),
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+                Err(_) => {}
+            }
+            if sender.send(chunk).is_err() {
+                break;
+            }
+        }
+    });
+    receiver
+}
+
+/// Writes on a thread, so that a contestant that never reads cannot block the judge. The receiver
+/// disconnects when the writing is over.
+fn write_in_background(mut output: impl Write + Send + 'static) -> (Sender<Vec<u8>>, Receiver<()>) {
+    let (sender, receiver) = mpsc::channel::<Vec<u8>>();
+    let (writing, finished) = mpsc::channel();
+    thread::spawn(move || {
+        let _writing = writing;
+        receiver
+            .iter()
+            .try_for_each(|bytes| output.write_all(&bytes).and_then(|()| output.flush()))
+    });
+    (sender, finished)
+}
