@@ -5,7 +5,10 @@
 
 pub(crate) mod euclid;
 pub(crate) mod field;
+mod low_degree;
+mod ntt;
 pub(crate) mod power;
+mod product;
 
 /// Drops leading zeros.
 #[inline]

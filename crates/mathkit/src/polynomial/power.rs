@@ -1,8 +1,13 @@
-//! Powers of x + c modulo a polynomial, by schoolbook squaring.
+//! Powers of x + c modulo a polynomial, by the quickest method for its degree.
 
+use super::euclid::quotient;
 use super::field::Field;
+use super::low_degree;
+use super::ntt::Ntt;
+use super::product::{Multiplier, Schoolbook};
 
-/// (x + `shift`)^`exponent` modulo a monic `modulus` of degree d ≥ 1, as d coefficients.
+/// A polynomial congruent to (x + `shift`)^`exponent` modulo a monic `modulus` of degree d ≥ 2. It
+/// has d coefficients or slightly more, and is not trimmed. The exponent must not be 0.
 pub(crate) fn linear_power<F: Field>(
     field: F,
     shift: u64,
@@ -10,38 +15,82 @@ pub(crate) fn linear_power<F: Field>(
     modulus: &[u64],
 ) -> Vec<u64> {
     let degree = modulus.len() - 1;
-    let zero = F::Sum::default();
-    let tail: Vec<u64> = modulus[..degree]
-        .iter()
-        .rev()
-        .map(|&c| field.neg(c))
-        .collect();
-    let mut power = vec![0; degree];
-    power[0] = field.encode(1);
-    for bit in (0..=exponent.ilog2()).rev() {
-        let reversed: Vec<u64> = power.iter().rev().copied().collect();
-        let mut product = vec![0; 2 * degree];
-        for index in 0..degree {
-            product[index] = field.reduce(F::dot(zero, &power, &reversed[degree - 1 - index..]));
-            product[degree + index] = field.reduce(F::dot(zero, &power[index + 1..], &reversed));
+    match degree {
+        2 => low_degree::linear_power::<F, 2>(field, shift, exponent, modulus),
+        3 => low_degree::linear_power::<F, 3>(field, shift, exponent, modulus),
+        4 => low_degree::linear_power::<F, 4>(field, shift, exponent, modulus),
+        5..=6 => low_degree::linear_power::<F, 6>(field, shift, exponent, modulus),
+        7..=8 => low_degree::linear_power::<F, 8>(field, shift, exponent, modulus),
+        9..=10 => low_degree::linear_power::<F, 10>(field, shift, exponent, modulus),
+        11..=12 => low_degree::linear_power::<F, 12>(field, shift, exponent, modulus),
+        _ if degree < NTT_FROM => by_barrett(field, &Schoolbook(field), shift, exponent, modulus),
+        _ => by_barrett(field, &Ntt::new(field, degree), shift, exponent, modulus),
+    }
+}
+
+/// The degree from which transforms beat schoolbook products.
+const NTT_FROM: usize = 400;
+
+/// Where square-and-multiply starts: the degree of a monomial, and how many of the exponent's bits
+/// are left. A power of x itself needs no work until it reaches the modulus's degree.
+#[inline]
+pub(super) fn head_start(shift: u64, exponent: u64, degree: usize) -> (usize, u32) {
+    let mut bits_left = exponent.ilog2() + 1;
+    let mut monomial = 0;
+    while shift == 0 && bits_left > 0 && exponent >> (bits_left - 1) < degree as u64 {
+        bits_left -= 1;
+        monomial = (exponent >> bits_left) as usize;
+    }
+    (monomial, bits_left)
+}
+
+/// Multiplies `power` by x + `shift`, where x^d is congruent to `overflow`.
+#[inline(always)]
+pub(super) fn times_linear<F: Field>(field: F, power: &mut [u64], shift: u64, overflow: &[u64]) {
+    let top = power[power.len() - 1];
+    let mut below = 0;
+    for (coefficient, &wrapped) in power.iter_mut().zip(overflow) {
+        let sum = F::dot(F::Sum::default(), &[top, shift], &[wrapped, *coefficient]);
+        (*coefficient, below) = (field.add(below, field.reduce(sum)), *coefficient);
+    }
+}
+
+/// Barrett's reduction: with x^(2d−2) / modulus at hand, a remainder costs two more products.
+fn by_barrett<F: Field>(
+    field: F,
+    multiplier: &impl Multiplier,
+    shift: u64,
+    exponent: u64,
+    modulus: &[u64],
+) -> Vec<u64> {
+    let degree = modulus.len() - 1;
+    let monomial = |degree: usize, len: usize| {
+        let mut coefficients = vec![0; len];
+        coefficients[degree] = field.encode(1);
+        coefficients
+    };
+    let reciprocal = quotient(field, &monomial(2 * degree - 2, 2 * degree - 1), modulus);
+    let overflow: Vec<u64> = modulus[..degree].iter().map(|&c| field.neg(c)).collect();
+    let (by_reciprocal, by_overflow) = (
+        multiplier.prepare(&reciprocal),
+        multiplier.prepare(&overflow),
+    );
+
+    let (start, bits_left) = head_start(shift, exponent, degree);
+    let mut power = monomial(start, degree);
+    for bit in (0..bits_left).rev() {
+        let square = multiplier.square(&power);
+        let excess = multiplier.product(
+            &square[degree..],
+            &by_reciprocal,
+            degree - 2..2 * degree - 3,
+        );
+        power = multiplier.product(&excess, &by_overflow, 0..degree);
+        for (coefficient, &low) in power.iter_mut().zip(&square) {
+            *coefficient = field.add(*coefficient, low);
         }
         if (exponent >> bit) % 2 == 1 {
-            let mut below = 0;
-            for coefficient in &mut product {
-                (*coefficient, below) = (
-                    field.add(below, field.mul(*coefficient, shift)),
-                    *coefficient,
-                );
-            }
-        }
-        let (low, quotient) = product.split_at_mut(degree);
-        for index in (0..degree).rev() {
-            let carried = field.reduce(F::dot(zero, &quotient[index + 1..], &tail));
-            quotient[index] = field.add(quotient[index], carried);
-        }
-        for index in 0..degree {
-            let carried = field.reduce(F::dot(zero, quotient, &tail[degree - 1 - index..]));
-            power[index] = field.add(low[index], carried);
+            times_linear(field, &mut power, shift, &overflow);
         }
     }
     power

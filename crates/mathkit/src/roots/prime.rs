@@ -20,7 +20,7 @@ pub(super) fn count(mut polynomial: Vec<u64>, prime: u64) -> u64 {
         1 => 0,
         2 => 1,
         _ if prime < SEARCH_BELOW => search(&polynomial, prime).count() as u64,
-        terms => match NarrowField::new(prime, terms + 1) {
+        terms => match NarrowField::new(prime, 2 * terms) {
             Some(field) => linear_part(field, polynomial).len() as u64 - 1,
             None => linear_part(WideField::new(prime), polynomial).len() as u64 - 1,
         },
@@ -35,7 +35,7 @@ pub(super) fn find(mut polynomial: Vec<u64>, prime: u64) -> Vec<u64> {
         0 => (0..prime).collect(),
         1 => Vec::new(),
         _ if prime < SEARCH_BELOW => search(&polynomial, prime).collect(),
-        terms => match NarrowField::new(prime, terms + 1) {
+        terms => match NarrowField::new(prime, 2 * terms) {
             Some(field) => split(field, polynomial),
             None => split(WideField::new(prime), polynomial),
         },

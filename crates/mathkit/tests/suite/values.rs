@@ -35,6 +35,15 @@ fn evaluate(function: &str, arguments: &[&str]) -> String {
             found.sort_unstable();
             spaced(found)
         }
+        "count_primes" => count_primes(at(0)).to_string(),
+        "discrete_log" => or_none(discrete_log(at(0), at(1), at(2))),
+        "primitive_root" => or_none(primitive_root(at(0))),
+        "sqrt_mod" => match sqrt_mod(at(0), at(1)) {
+            Some(root) if root < at(1) && mul_mod(root, root, at(1)) == at(0) % at(1) => {
+                "some".into()
+            }
+            wrong_or_none => or_none(wrong_or_none),
+        },
         "crt" => {
             let starts = (0..arguments.len()).step_by(2);
             match crt(starts.map(|index| Congruence::new(at(index), at(index + 1)))) {
@@ -49,16 +58,13 @@ fn evaluate(function: &str, arguments: &[&str]) -> String {
 
 #[test]
 fn every_line_holds() {
-    let lines = include_str!("mathkit-values.txt").lines();
+    let lines = include_str!("../mathkit-values.txt").lines();
     let mut checked = 0;
     for line in lines.filter(|line| !line.is_empty() && !line.starts_with('#')) {
         let (call, expected) = line.split_once('=').unwrap();
         let words: Vec<&str> = call.split_whitespace().collect();
-        if ["count_primes", "sqrt_mod", "discrete_log", "primitive_root"].contains(&words[0]) {
-            continue;
-        }
         assert_eq!(evaluate(words[0], &words[1..]), expected.trim(), "{call}");
         checked += 1;
     }
-    assert_eq!(checked, 1298);
+    assert_eq!(checked, 1490);
 }

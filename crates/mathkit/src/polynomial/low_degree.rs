@@ -1,0 +1,63 @@
+//! Powers of x + c modulo a polynomial of low degree, on arrays whose loops unroll fully.
+
+use super::field::Field;
+use super::power::{head_start, times_linear};
+
+/// A polynomial congruent to (x + `shift`)^`exponent` modulo a monic `modulus` of degree at most
+/// `D`. A lower degree is padded with factors of x, since congruence modulo a multiple will do.
+pub(super) fn linear_power<F: Field, const D: usize>(
+    field: F,
+    shift: u64,
+    exponent: u64,
+    modulus: &[u64],
+) -> Vec<u64> {
+    // Row i is congruent to x^(D+i).
+    let mut high_powers = [[0; D]; D];
+    let lower_terms = modulus.iter().rev().skip(1);
+    for (entry, &coefficient) in high_powers[0].iter_mut().rev().zip(lower_terms) {
+        *entry = field.neg(coefficient);
+    }
+    let overflow = high_powers[0];
+    for row in 1..D - 1 {
+        high_powers[row] = high_powers[row - 1];
+        times_linear(field, &mut high_powers[row], 0, &overflow);
+    }
+
+    let (start, bits_left) = head_start(shift, exponent, D);
+    let mut power = [0; D];
+    power[start] = field.encode(1);
+    for bit in (0..bits_left).rev() {
+        power = square(field, &power, &high_powers);
+        if (exponent >> bit) % 2 == 1 {
+            times_linear(field, &mut power, shift, &overflow);
+        }
+    }
+    power.to_vec()
+}
+
+/// No sum here has more than 2D terms.
+#[inline(always)]
+fn square<F: Field, const D: usize>(
+    field: F,
+    power: &[u64; D],
+    high_powers: &[[u64; D]; D],
+) -> [u64; D] {
+    let doubled = power.map(|coefficient| field.add(coefficient, coefficient));
+    let mut halves = [[F::Sum::default(); D]; 2];
+    for i in 0..D {
+        for j in 0..D {
+            if i <= j {
+                let sum = &mut halves[(i + j) / D][(i + j) % D];
+                *sum = F::accumulate(*sum, power[i], if i == j { power[j] } else { doubled[j] });
+            }
+        }
+    }
+    let [mut low, high] = halves;
+    for (&sum, row) in high[..D - 1].iter().zip(high_powers) {
+        let coefficient = field.reduce(sum);
+        for (sum, &entry) in low.iter_mut().zip(row) {
+            *sum = F::accumulate(*sum, coefficient, entry);
+        }
+    }
+    low.map(|sum| field.reduce(sum))
+}

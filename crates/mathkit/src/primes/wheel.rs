@@ -1,0 +1,59 @@
+//! The wheel of 30: byte i of a sieve has a bit for each of the eight numbers 30i + spoke that
+//! are coprime to 30. A set bit is a number that has not been crossed out.
+//!
+//! A prime p is met in *turns*. Turn k is its eight multiples p·(30k + spoke), which lie within
+//! the p bytes from byte p·k on, in the same places on every turn.
+
+pub(super) const SPOKES: [usize; 8] = [1, 7, 11, 13, 17, 19, 23, 29];
+
+/// The index of the spoke that `n`, which is coprime to 30, lies on.
+#[inline]
+pub(super) const fn spoke_of(n: usize) -> usize {
+    n % 30 * 8 / 30
+}
+
+/// The mask that clears the bit of `n`, which is coprime to 30.
+#[inline]
+pub(super) const fn mask_without(n: usize) -> u8 {
+    !(1 << spoke_of(n))
+}
+
+/// The mask that keeps the spokes for which `keep` holds.
+pub(super) fn mask_where(keep: impl Fn(u64) -> bool) -> u8 {
+    SPOKES
+        .iter()
+        .filter(|&&spoke| keep(spoke as u64))
+        .fold(0, |mask, &spoke| mask | !mask_without(spoke))
+}
+
+/// For each byte, the spokes of its set bits, and how many they are.
+static SET_SPOKES: ([[u16; 8]; 256], [u8; 256]) = {
+    let (mut spokes, mut counts) = ([[0; 8]; 256], [0; 256]);
+    let mut index = 0;
+    while index < 256 * 8 {
+        let (byte, bit) = (index / 8, index % 8);
+        if (byte >> bit) % 2 == 1 {
+            spokes[byte][counts[byte] as usize] = SPOKES[bit] as u16;
+            counts[byte] += 1;
+        }
+        index += 1;
+    }
+    (spokes, counts)
+};
+
+/// The numbers whose bits are set, counted from the first byte's 0. They must fit a `u16`.
+///
+/// Every byte writes eight entries, and the next overwrites those that were not wanted. That is
+/// one vector store and no branch to mispredict.
+pub(super) fn survivors(bytes: &[u8], scratch: &mut Vec<u16>) -> Vec<u16> {
+    scratch.resize(8 * bytes.len(), 0);
+    let (mut found, mut bases) = (0, [0u16; 8]);
+    for &byte in bytes {
+        let spokes = SET_SPOKES.0[usize::from(byte)];
+        let numbers: [u16; 8] = std::array::from_fn(|lane| bases[lane].wrapping_add(spokes[lane]));
+        scratch[found..found + 8].copy_from_slice(&numbers);
+        found += usize::from(SET_SPOKES.1[usize::from(byte)]);
+        bases = bases.map(|base| base.wrapping_add(30));
+    }
+    scratch[..found].to_vec()
+}

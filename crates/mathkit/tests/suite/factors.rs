@@ -1,0 +1,118 @@
+//! Factorisation, the functions built on it, and the sieve's tables of them.
+
+use mathkit::*;
+
+use crate::inputs::Inputs;
+use crate::naive;
+
+/// Ascending primes whose powers multiply to `n` are its one factorisation.
+fn check_factorize(n: u64) {
+    let factors = factorize(n);
+    assert!(
+        factors.windows(2).all(|pair| pair[0].0 < pair[1].0),
+        "{n}: {factors:?}"
+    );
+    assert!(
+        factors.iter().all(|&(p, k)| k > 0 && naive::is_prime(p)),
+        "{n}: {factors:?}"
+    );
+    assert_eq!(
+        factors.into_iter().map(|(p, k)| p.pow(k)).product::<u64>(),
+        n
+    );
+}
+
+#[test]
+fn small_and_seeded_numbers() {
+    let mut inputs = Inputs::new();
+    (1..50_000).for_each(check_factorize);
+    (0..20_000).for_each(|_| check_factorize(inputs.positive()));
+    check_factorize(naive::primes(2, 47).iter().product());
+}
+
+/// Rho often closes its cycle modulo both of two small primes at once.
+#[test]
+fn every_product_of_two_primes_around_the_trial_bound() {
+    let primes = naive::primes(900, 5000);
+    for (index, &p) in primes.iter().enumerate() {
+        for &q in &primes[index + 1..] {
+            assert_eq!(*factorize(p * q), [(p, 1), (q, 1)]);
+        }
+    }
+}
+
+#[test]
+fn powers_and_products_of_primes_of_every_size() {
+    let mut inputs = Inputs::new();
+    for bits in (2..=32).cycle().take(31 * 40) {
+        let prime = inputs.prime(bits);
+        for power in (1..).map_while(|exponent| prime.checked_pow(exponent)) {
+            check_factorize(power);
+            if power.leading_zeros() > 1 {
+                check_factorize(power * inputs.prime(power.leading_zeros()));
+            }
+        }
+        // One curve tends to catch all of several small primes.
+        check_factorize((0..64 / bits).map(|_| inputs.prime(bits)).product());
+    }
+    check_factorize(4_294_967_291 * 4_294_967_291);
+    check_factorize(2_642_239u64.pow(3));
+}
+
+#[test]
+fn divisors_totient_and_mobius_match_their_definitions() {
+    for n in 1..1500 {
+        let expected: Vec<u64> = (1..=n).filter(|d| n % d == 0).collect();
+        assert_eq!(divisors(n), expected);
+        assert_eq!(
+            totient(n),
+            (1..=n).filter(|&k| naive::gcd(k, n) == 1).count() as u64
+        );
+        assert_eq!(
+            expected.iter().map(|&d| i64::from(mobius(d))).sum::<i64>(),
+            i64::from(n == 1)
+        );
+    }
+}
+
+#[test]
+fn the_u64_with_most_divisors() {
+    let n = 18_401_055_938_125_660_800;
+    let found = divisors(n);
+    assert_eq!(found.len(), 184_320);
+    assert!(found
+        .windows(2)
+        .all(|pair| pair[0] < pair[1] && n % pair[0] == 0));
+    assert_eq!(found.into_iter().map(totient).sum::<u64>(), n);
+}
+
+#[test]
+fn a_sieve_of_every_small_limit() {
+    for limit in (0..400).chain([70_000]) {
+        let sieve = Sieve::new(limit);
+        assert_eq!(sieve.limit(), limit);
+        assert!(sieve
+            .primes()
+            .iter()
+            .map(|&p| u64::from(p))
+            .eq(naive::primes(0, limit.into())));
+        for n in 0..=limit {
+            assert_eq!(sieve.smallest_prime_factor(n), (2..=n).find(|d| n % d == 0));
+        }
+        let identity = sieve.multiplicative_table(u32::pow);
+        assert!(identity.into_iter().eq(0..=limit));
+    }
+}
+
+#[test]
+fn a_table_asks_for_each_prime_power_once_in_order() {
+    let mut asked = Vec::new();
+    let table = Sieve::new(5000).multiplicative_table(|prime, exponent| {
+        asked.push(u64::from(prime.pow(exponent)));
+        -i64::from(exponent == 1)
+    });
+    assert!(asked
+        .into_iter()
+        .eq((1..=5000).filter(|&n| factorize(n).len() == 1)));
+    assert!((1..=5000).all(|n| table[n] == mobius(n as u64).into()));
+}

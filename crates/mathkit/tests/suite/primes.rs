@@ -1,0 +1,186 @@
+//! Testing, listing and counting primes.
+
+use std::ops::Bound::{Excluded, Included, Unbounded};
+use std::ops::RangeBounds;
+
+use mathkit::*;
+
+use crate::inputs::Inputs;
+use crate::naive;
+
+#[test]
+fn is_prime_matches_a_sieve_and_miller_rabin() {
+    assert!((0..=5_000_000)
+        .filter(|&n| is_prime(n))
+        .eq(naive::primes(0, 5_000_000)));
+    let mut inputs = Inputs::new();
+    for n in (0..100_000)
+        .map(|_| inputs.any())
+        .chain(u64::MAX - 5000..=u64::MAX)
+    {
+        assert_eq!(is_prime(n), naive::is_prime(n), "{n}");
+    }
+}
+
+#[test]
+fn pseudoprimes_are_composite() {
+    // The least that fool the first few prime bases, and the squares of the Wieferich primes.
+    let published = [
+        2047,
+        1_373_653,
+        25_326_001,
+        3_215_031_751,
+        2_152_302_898_747,
+        3_474_749_660_383,
+        341_550_071_728_321,
+        3_825_123_056_546_413_051,
+    ];
+    for n in published
+        .into_iter()
+        .chain([1093 * 1093, 3511 * 3511, (1093u64 * 3511).pow(2)])
+    {
+        assert!(!is_prime(n), "{n}");
+    }
+    // Products p·(k(p − 1) + 1) often pass base 2, and products p·(p + 2) a Lucas test.
+    let mut fooled_base_two = 0;
+    for start in [300, 1 << 20, 1 << 26, 1 << 30, 3_036_000_000] {
+        for p in naive::primes(start, start + 300_000) {
+            for n in (2..6)
+                .map(|k| k * (p - 1) + 1)
+                .chain([p + 2])
+                .filter_map(|q| q.checked_mul(p))
+            {
+                assert!(!is_prime(n), "{n}");
+                fooled_base_two += u32::from(naive::passes_miller_rabin(n, 2));
+            }
+        }
+    }
+    assert!(fooled_base_two > 1000);
+}
+
+#[test]
+fn every_small_window() {
+    let all = naive::primes(0, 500);
+    for first in 0..260 {
+        for last in 0..260 {
+            let expected = all.iter().copied().filter(|p| (first..=last).contains(p));
+            assert!(primes(first..=last).eq(expected), "{first}..={last}");
+        }
+    }
+}
+
+#[test]
+fn every_form_of_range_at_both_ends_of_u64() {
+    for (window, top) in [(0..=200, false), (u64::MAX - 200..=u64::MAX, true)] {
+        let all: Vec<u64> = window.clone().filter(|&n| naive::is_prime(n)).collect();
+        let points = [
+            *window.start(),
+            all[0],
+            all[0] + 1,
+            all[1],
+            all[all.len() - 1],
+            *window.end(),
+        ];
+        let bounds: Vec<_> = points
+            .into_iter()
+            .flat_map(|n| [Included(n), Excluded(n)])
+            .collect();
+        for &one in &bounds {
+            let open = if top {
+                (one, Unbounded)
+            } else {
+                (Unbounded, one)
+            };
+            for range in bounds.iter().map(|&other| (one, other)).chain([open]) {
+                assert!(
+                    primes(range).eq(all.iter().copied().filter(|p| range.contains(p))),
+                    "{range:?}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn windows_that_end_at_a_prime_square_or_a_segment_end() {
+    let all = naive::primes(0, 20_000_000);
+    let squares = all.iter().map(|p| p * p).take(200);
+    let segment_ends = (0..14).map(|doublings| 150 + 30 * 64 * ((1 << doublings) - 1));
+    for last in squares
+        .chain(segment_ends)
+        .flat_map(|n| [n - 1, n, n + 1, n + 31])
+    {
+        let expected = &all[..all.partition_point(|&p| p <= last)];
+        assert!(primes(..=last).eq(expected.iter().copied()), "..={last}");
+    }
+    assert!(primes(..).take(all.len()).eq(all));
+    for prime in [8191, 8209, 65_521, 65_537, 1_000_003] {
+        let (first, last) = (prime * prime - 3_000_000, prime * prime);
+        assert!(
+            primes(first..=last).eq(naive::primes(first, last)),
+            "{prime}"
+        );
+    }
+}
+
+/// Long enough to pass from a partial sieve to a full one, and through segments of full size.
+#[test]
+fn long_windows_far_out() {
+    for first in [4_290_000_000, 10u64.pow(12), 10u64.pow(14) + 17] {
+        let last = first + 40_000_000;
+        assert!(
+            primes(first..=last).eq(naive::primes(first, last)),
+            "{first}"
+        );
+    }
+}
+
+#[test]
+fn short_windows_at_every_height() {
+    let mut inputs = Inputs::new();
+    let seeded = (0..300).map(|_| (inputs.any(), inputs.below(3000)));
+    for (last, len) in seeded.chain([(u64::MAX, 400_000), (1 << 63, 100_000)]) {
+        let window = last.saturating_sub(len)..=last;
+        assert!(
+            primes(window.clone()).eq(window.filter(|&n| naive::is_prime(n))),
+            "{last} {len}"
+        );
+    }
+}
+
+#[test]
+fn open_ranges_are_lazy() {
+    for first in (0..64).map(|bits| 1 << bits) {
+        assert!(primes(first..)
+            .take(10)
+            .eq((first..).filter(|&n| naive::is_prime(n)).take(10)));
+    }
+}
+
+#[test]
+fn count_primes_matches_a_sieve() {
+    let all = naive::primes(0, 20_000_000);
+    let powers = all[..600]
+        .iter()
+        .flat_map(|p| [2, 3, 4].map(|exponent| p.pow(exponent)));
+    let mut inputs = Inputs::new();
+    let seeded = (0..500).map(|_| inputs.below(20_000_000));
+    for n in (0..20_000)
+        .chain(powers.flat_map(|n| [n - 1, n]))
+        .chain(seeded)
+        .filter(|&n| n <= 20_000_000)
+    {
+        assert_eq!(
+            count_primes(n),
+            all.partition_point(|&p| p <= n) as u64,
+            "{n}"
+        );
+    }
+}
+
+#[test]
+fn count_primes_matches_published_values() {
+    assert_eq!(count_primes(1 << 32), 203_280_221);
+    assert_eq!(count_primes(10u64.pow(11)), 4_118_054_813);
+    assert_eq!(count_primes(10u64.pow(12)), 37_607_912_018);
+}
