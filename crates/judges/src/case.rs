@@ -69,7 +69,7 @@ impl Case {
         self.secret.simpler_cases(&self.name)
     }
 
-    fn referee(&self) -> Referee<'_> {
+    pub(crate) fn referee(&self) -> Referee<'_> {
         Referee::new(self.secret.start())
     }
 }

@@ -26,6 +26,8 @@ mod runner;
 mod serve;
 mod shrink;
 mod summary;
+#[cfg(test)]
+mod testing;
 mod text;
 mod verdict;
 

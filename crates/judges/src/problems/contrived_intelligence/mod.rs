@@ -4,6 +4,8 @@
 //! answer gives, for each k up to N, how many of those values are coprime to k.
 
 mod cases;
+#[cfg(test)]
+mod tests;
 
 use std::ops::RangeInclusive;
 

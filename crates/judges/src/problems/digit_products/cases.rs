@@ -20,7 +20,7 @@ impl Secret for Hidden {
         } else if number.starts_with('0') {
             "not start with 0".to_owned()
         } else if number.len() != length {
-            format!("have N = {length} digits, not {}", number.len())
+            format!("have N = {length} digits")
         } else {
             return Ok(written_as(number));
         };

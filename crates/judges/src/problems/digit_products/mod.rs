@@ -4,6 +4,8 @@
 //! times. The answer is `! X`, or `! -1` exactly when no questions could determine X.
 
 mod cases;
+#[cfg(test)]
+mod tests;
 
 use std::ops::RangeInclusive;
 

@@ -4,6 +4,8 @@
 //! list's last N numbers modulo the hidden M, which is also the reply. `! M` ends the game.
 
 mod cases;
+#[cfg(test)]
+mod tests;
 
 use std::ops::RangeInclusive;
 
