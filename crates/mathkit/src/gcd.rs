@@ -15,13 +15,16 @@ pub fn gcd(a: u64, b: u64) -> u64 {
     }
     let shared_twos = (a | b).trailing_zeros();
     let (mut a, mut b) = (a >> a.trailing_zeros(), b >> b.trailing_zeros());
-    while a != b {
+    loop {
         // A difference and its negation end in the same zeros, so counting them need not wait
         // for the comparison.
-        let twos = a.wrapping_sub(b).trailing_zeros();
-        (a, b) = (a.abs_diff(b) >> twos, a.min(b));
+        let difference = a.wrapping_sub(b);
+        if difference == 0 || b == 1 {
+            return b << shared_twos;
+        }
+        let (low, high) = (a.min(b), a.max(b));
+        (a, b) = ((high - low) >> difference.trailing_zeros(), low);
     }
-    a << shared_twos
 }
 
 /// The least common multiple of `a` and `b`, or `None` if it exceeds `u64::MAX`. It is 0 when

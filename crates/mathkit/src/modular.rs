@@ -17,9 +17,8 @@ pub(crate) fn add_mod(a: u64, b: u64, modulus: u64) -> u64 {
 /// `a − b` for `a` below `modulus` and `b` at most `modulus`.
 #[inline]
 pub(crate) fn sub_mod(a: u64, b: u64, modulus: u64) -> u64 {
-    // The borrow as a mask. Written as a condition, it compiles to a branch that is mispredicted.
-    let difference = u128::from(a).wrapping_sub(b.into());
-    (difference as u64).wrapping_add(modulus & (difference >> 64) as u64)
+    let (difference, borrowed) = a.overflowing_sub(b);
+    difference.wrapping_add(if borrowed { modulus } else { 0 })
 }
 
 /// `a · b` modulo `modulus`, without overflow.

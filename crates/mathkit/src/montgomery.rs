@@ -77,8 +77,9 @@ impl Montgomery {
     pub(crate) fn pow(self, mut base: u64, mut exponent: u64) -> u64 {
         let mut power = self.one;
         while exponent != 0 {
-            power = self.mul(power, if exponent % 2 == 1 { base } else { self.one });
+            let factor = if exponent % 2 == 1 { base } else { self.one };
             base = self.mul(base, base);
+            power = self.mul(power, factor);
             exponent /= 2;
         }
         power

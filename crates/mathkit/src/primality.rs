@@ -40,7 +40,10 @@ pub(crate) fn passes_baillie_psw(n: u64) -> bool {
 /// With n − 1 = odd·2ˢ, a prime has 2^odd = 1, or 2^(odd·2ʳ) = −1 for some r < s.
 fn passes_base_two(ring: Montgomery) -> bool {
     let twos = (ring.modulus - 1).trailing_zeros();
-    let mut power = ring.pow(ring.add(ring.one, ring.one), ring.modulus >> twos);
+    let odd = ring.modulus >> twos;
+    // As a plain number, the encoding of 1 is 2⁶⁴. Starting from there saves six squarings.
+    let whole_words = ring.pow(ring.encode(ring.one), odd / 64);
+    let mut power = ring.mul(whole_words, ring.encode(1 << (odd % 64)));
     let minus_one = ring.modulus - ring.one;
     power == ring.one
         || power == minus_one
@@ -69,24 +72,27 @@ fn passes_lucas(ring: Montgomery) -> bool {
     let twos = n.trailing_ones();
     let odd = (n >> twos) + 1;
 
-    // The pair is V(k), V(k + 1), where k is the bits of `odd` read so far.
-    let (mut low, mut high) = (two, first);
+    // The pair is V(k) and V(k + 1), where k is the bits of `odd` read so far. Holding it by
+    // parity of index rather than in order needs no branch, only a choice where the bits change.
+    let (mut at_even, mut at_odd) = (two, first);
+    let changes = odd ^ (odd >> 1);
     for bit in (0..=odd.ilog2()).rev() {
-        let is_set = (odd >> bit) % 2 == 1;
-        let between = ring.mul_sub(low, high, first);
-        let half = if is_set { high } else { low };
-        let doubled = ring.mul_sub(half, half, two);
-        (low, high) = if is_set {
-            (between, doubled)
+        let half = if (changes >> bit) % 2 == 1 {
+            at_odd
         } else {
-            (doubled, between)
+            at_even
         };
+        (at_even, at_odd) = (
+            ring.mul_sub(half, half, two),
+            ring.mul_sub(at_even, at_odd, first),
+        );
     }
-    low == two
-        || low == n - two
+    let mut value = at_odd;
+    value == two
+        || value == n - two
         || (1..twos).any(|_| {
-            let is_zero = low == 0;
-            low = ring.mul_sub(low, low, two);
+            let is_zero = value == 0;
+            value = ring.mul_sub(value, value, two);
             is_zero
         })
 }

@@ -8,14 +8,14 @@ use crate::modular::inv_mod;
 use crate::montgomery::Montgomery;
 
 /// Stage one multiplies by the first few of these in turn.
-const SMOOTH_MULTIPLIERS: [u64; 3] = [
-    256 * 81 * 25 * 49 * 11 * 13 * 17 * 19 * 23 * 29 * 31 * 37,
-    41 * 43 * 47 * 53 * 59 * 61 * 67 * 71 * 73 * 79,
+const SMOOTH_MULTIPLIERS: [u64; 4] = [
+    16 * 9 * 25 * 7 * 11 * 13 * 17 * 19,
+    4 * 3 * 7 * 23 * 29 * 31 * 37 * 41 * 43 * 47,
+    2 * 3 * 5 * 53 * 59 * 61 * 67 * 71 * 73 * 79,
     83 * 89 * 97 * 101 * 103 * 107 * 109 * 113 * 127,
 ];
 
-/// Stage two reaches each prime as a multiple of the stride, plus or minus an offset.
-const STRIDE: u64 = 60;
+/// Stage two reaches each prime as a multiple of 60, plus or minus one of these.
 const OFFSETS: [usize; 8] = [1, 7, 11, 13, 17, 19, 23, 29];
 
 /// Some ten curves split the hardest numbers. Rho takes over from a run of bad luck this long.
@@ -52,8 +52,8 @@ fn try_curve(ring: Montgomery, attempt: u64) -> u64 {
     let curve = Curve { ring, shape };
     let mut point = (u.pow(3) % n, v.pow(3) % n);
 
-    // Most numbers have a small factor, so the first curves are cheap ones.
-    let effort = (attempt as usize + 1).min(if n >> 52 == 0 { 2 } else { 3 });
+    // Most numbers have a small factor, so effort starts low. It stops at what suits √n.
+    let effort = (attempt as usize + 1).min((n.ilog2() as usize / 8).max(4) - 3);
     for &multiplier in &SMOOTH_MULTIPLIERS[..effort] {
         point = curve.multiple(point, multiplier);
         let divisor = gcd(point.1, n);
@@ -61,7 +61,7 @@ fn try_curve(ring: Montgomery, attempt: u64) -> u64 {
             return divisor;
         }
     }
-    gcd(curve.stage_two(point, 20 * effort), n)
+    gcd(curve.stage_two(point, 4 * effort * (effort + 1)), n)
 }
 
 impl Curve {
@@ -86,22 +86,22 @@ impl Curve {
         (x, ring.mul(gap.0, ring.mul(minus, minus)))
     }
 
-    /// Montgomery's ladder, whose two points always differ by `point`.
+    /// Montgomery's ladder on k and k + 1 times `point`, held by parity to avoid a branch.
     fn multiple(&self, point: Point, multiplier: u64) -> Point {
-        let (mut low, mut high) = (point, self.double(point));
+        let mut by_parity = [self.double(point), point];
+        let changes = multiplier ^ (multiplier >> 1);
         for bit in (0..multiplier.ilog2()).rev() {
-            let between = self.sum(low, high, point);
-            (low, high) = if (multiplier >> bit) % 2 == 1 {
-                (between, self.double(high))
-            } else {
-                (self.double(low), between)
-            };
+            let half = by_parity[(changes >> bit) as usize % 2];
+            by_parity = [
+                self.double(half),
+                self.sum(by_parity[0], by_parity[1], point),
+            ];
         }
-        low
+        by_parity[multiplier as usize % 2]
     }
 
     /// A product that is 0 modulo p if the order of `point` there is one more prime, within
-    /// `strides` strides: then a multiple of the stride and an offset have the same x.
+    /// `strides` strides of 60: then a multiple of 60 and an offset have the same x.
     fn stage_two(&self, point: Point, strides: usize) -> u64 {
         let ring = self.ring;
         let twice = self.double(point);
@@ -110,16 +110,29 @@ impl Curve {
             let gap = odd_multiples[index.saturating_sub(2)];
             odd_multiples[index] = self.sum(odd_multiples[index - 1], twice, gap);
         }
-        let stride = self.multiple(point, STRIDE);
-        let (mut here, mut ahead, mut product) = (stride, self.double(stride), 1);
+        let mut points = Vec::with_capacity(OFFSETS.len() + strides);
+        points.extend(OFFSETS.map(|offset| odd_multiples[offset / 2]));
+        let stride = self.double(self.double(odd_multiples[15 / 2]));
+        let (mut here, mut ahead) = (stride, self.double(stride));
         for _ in 0..strides {
-            for offset in OFFSETS {
-                let (x, z) = odd_multiples[offset / 2];
-                let cross = ring.mul_sub(here.0, z, ring.mul(here.1, x));
-                product = ring.mul(product, cross);
-            }
+            points.push(here);
             (here, ahead) = (ahead, self.sum(ahead, stride, here));
         }
-        product
+        // Multiplying each x by every other point's z puts them all over one denominator.
+        let (mut before, mut after, last) = (1, 1, points.len() - 1);
+        for index in 0..=last {
+            points[index].0 = ring.mul(points[index].0, before);
+            points[last - index].0 = ring.mul(points[last - index].0, after);
+            before = ring.mul(before, points[index].1);
+            after = ring.mul(after, points[last - index].1);
+        }
+        let (offsets, multiples) = points.split_at(OFFSETS.len());
+        let mut products = [1; OFFSETS.len()];
+        for multiple in multiples {
+            for (product, offset) in products.iter_mut().zip(offsets) {
+                *product = ring.mul(*product, multiple.0.abs_diff(offset.0));
+            }
+        }
+        products.into_iter().fold(1, |a, b| ring.mul(a, b))
     }
 }

@@ -110,6 +110,56 @@ impl Field for NarrowField {
     }
 }
 
+/// A field for a prime below 2³², with R = 2⁶⁴. Its sums have no carries, so they vectorise.
+#[derive(Clone, Copy)]
+pub(crate) struct MediumField {
+    ring: Montgomery,
+    radix_squared: u64,
+}
+
+impl MediumField {
+    /// The field, if the prime and the number of `terms` in a sum both fit 32 bits.
+    pub(crate) fn new(prime: u64, terms: usize) -> Option<Self> {
+        u32::try_from(prime.max(terms as u64)).ok()?;
+        let ring = Montgomery::new(prime);
+        Some(Self {
+            ring,
+            radix_squared: ring.encode(ring.one),
+        })
+    }
+}
+
+impl Field for MediumField {
+    /// The sum's low word, and the sum of the products' upper halves.
+    type Sum = (u64, u64);
+
+    #[inline]
+    fn prime(self) -> u64 {
+        self.ring.modulus
+    }
+
+    #[inline]
+    fn radix_squared(self) -> u64 {
+        self.radix_squared
+    }
+
+    #[inline]
+    fn accumulate((low, uppers): Self::Sum, a: u64, b: u64) -> Self::Sum {
+        let product = NarrowField::accumulate(0, a, b);
+        (
+            low.wrapping_add(product),
+            uppers.wrapping_add(product >> 32),
+        )
+    }
+
+    #[inline]
+    fn reduce(self, (low, uppers): Self::Sum) -> u64 {
+        // The lower halves add less than 2⁶⁴, so they carry at most once into the high word.
+        let high = (uppers >> 32) + u64::from(low < uppers << 32);
+        self.sub(high, self.ring.carry(low))
+    }
+}
+
 /// A field for any odd prime, with sums of three words and R = 2¹²⁸.
 #[derive(Clone, Copy)]
 pub(crate) struct WideField {

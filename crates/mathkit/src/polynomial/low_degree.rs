@@ -3,6 +3,9 @@
 use super::field::Field;
 use super::power::{head_start, times_linear};
 
+/// The largest `D` that this module takes.
+pub(super) const MAX_DEGREE: usize = 12;
+
 /// A polynomial congruent to (x + `shift`)^`exponent` modulo a monic `modulus` of degree at most
 /// `D`. A lower degree is padded with factors of x, since congruence modulo a multiple will do.
 pub(super) fn linear_power<F: Field, const D: usize>(
@@ -43,17 +46,15 @@ fn square<F: Field, const D: usize>(
     high_powers: &[[u64; D]; D],
 ) -> [u64; D] {
     let doubled = power.map(|coefficient| field.add(coefficient, coefficient));
-    let mut halves = [[F::Sum::default(); D]; 2];
+    let mut sums = [F::Sum::default(); 2 * MAX_DEGREE];
     for i in 0..D {
-        for j in 0..D {
-            if i <= j {
-                let sum = &mut halves[(i + j) / D][(i + j) % D];
-                *sum = F::accumulate(*sum, power[i], if i == j { power[j] } else { doubled[j] });
-            }
+        sums[2 * i] = F::accumulate(sums[2 * i], power[i], power[i]);
+        for j in i + 1..D {
+            sums[i + j] = F::accumulate(sums[i + j], power[i], doubled[j]);
         }
     }
-    let [mut low, high] = halves;
-    for (&sum, row) in high[..D - 1].iter().zip(high_powers) {
+    let mut low: [F::Sum; D] = std::array::from_fn(|i| sums[i]);
+    for (&sum, row) in sums[D..2 * D - 1].iter().zip(high_powers) {
         let coefficient = field.reduce(sum);
         for (sum, &entry) in low.iter_mut().zip(row) {
             *sum = F::accumulate(*sum, coefficient, entry);

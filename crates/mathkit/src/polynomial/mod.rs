@@ -9,6 +9,7 @@ mod low_degree;
 mod ntt;
 pub(crate) mod power;
 mod product;
+mod transform;
 
 /// Drops leading zeros.
 #[inline]

@@ -2,7 +2,7 @@
 
 use super::euclid::quotient;
 use super::field::Field;
-use super::low_degree;
+use super::low_degree::{self, MAX_DEGREE};
 use super::ntt::Ntt;
 use super::product::{Multiplier, Schoolbook};
 
@@ -22,14 +22,20 @@ pub(crate) fn linear_power<F: Field>(
         5..=6 => low_degree::linear_power::<F, 6>(field, shift, exponent, modulus),
         7..=8 => low_degree::linear_power::<F, 8>(field, shift, exponent, modulus),
         9..=10 => low_degree::linear_power::<F, 10>(field, shift, exponent, modulus),
-        11..=12 => low_degree::linear_power::<F, 12>(field, shift, exponent, modulus),
-        _ if degree < NTT_FROM => by_barrett(field, &Schoolbook(field), shift, exponent, modulus),
+        11..=MAX_DEGREE => {
+            low_degree::linear_power::<F, MAX_DEGREE>(field, shift, exponent, modulus)
+        }
+        _ if schoolbook_is_quicker(degree) => {
+            by_barrett(field, &Schoolbook(field), shift, exponent, modulus)
+        }
         _ => by_barrett(field, &Ntt::new(field, degree), shift, exponent, modulus),
     }
 }
 
-/// The degree from which transforms beat schoolbook products.
-const NTT_FROM: usize = 400;
+/// A transform's cost goes by its length, a power of 2. The factor between the two is measured.
+fn schoolbook_is_quicker(degree: usize) -> bool {
+    (degree as u64).pow(2) < 160 * (2 * degree as u64).next_power_of_two()
+}
 
 /// Where square-and-multiply starts: the degree of a monomial, and how many of the exponent's bits
 /// are left. A power of x itself needs no work until it reaches the modulus's degree.

@@ -2,13 +2,14 @@
 
 use super::large_primes::LargePrimes;
 use super::presieve::{presieve, PRESIEVED_UP_TO};
+use super::primes;
 use super::small_primes::SmallPrimes;
 use super::wheel::{mask_where, survivors};
-use super::{primes, Batch};
 use crate::isqrt::isqrt;
+use crate::primality::is_prime;
 
 /// Segments double from the first length to the last, so that taking a few primes is cheap.
-const FIRST_SEGMENT_BYTES: usize = 64;
+const FIRST_SEGMENT_BYTES: usize = 16;
 /// Fits a level-2 cache.
 const MAX_SEGMENT_BYTES: usize = 256 << 10;
 /// Fits a level-1 cache.
@@ -45,7 +46,8 @@ pub(super) struct SegmentedSieve {
     block_primes: SmallPrimes,
     segment_primes: SmallPrimes,
     large_primes: LargePrimes,
-    scratch: Vec<u16>,
+    /// Starts with the primes of the latest batch, as offsets from its base.
+    pub(super) batch: Vec<u16>,
 }
 
 impl SegmentedSieve {
@@ -60,7 +62,8 @@ impl SegmentedSieve {
         }
     }
 
-    pub(super) fn next_batch(&mut self) -> Option<Batch> {
+    /// Refills the batch, and returns its base and how many primes it holds.
+    pub(super) fn next_batch(&mut self) -> Option<(u64, usize)> {
         if self.read == self.len {
             if self.first > self.last || self.position + self.len as u64 > self.last / 30 {
                 return None;
@@ -71,11 +74,15 @@ impl SegmentedSieve {
         }
         let start = self.read;
         self.read = self.len.min(start + BATCH_BYTES);
-        Some(Batch {
-            base: 30 * (self.position + start as u64),
-            offsets: survivors(&self.bytes[start..self.read], &mut self.scratch).into_iter(),
-            proven: self.proven,
-        })
+        let base = 30 * (self.position + start as u64);
+        let mut count = survivors(&self.bytes[start..self.read], &mut self.batch);
+        if !self.proven {
+            self.batch.truncate(count);
+            self.batch
+                .retain(|&offset| is_prime(base + u64::from(offset)));
+            count = self.batch.len();
+        }
+        Some((base, count))
     }
 
     /// Moves to the next segment, which begins with the old overhang.

@@ -41,19 +41,20 @@ static SET_SPOKES: ([[u16; 8]; 256], [u8; 256]) = {
     (spokes, counts)
 };
 
-/// The numbers whose bits are set, counted from the first byte's 0. They must fit a `u16`.
+/// Writes the numbers whose bits are set, counted from the first byte's 0, to the start of
+/// `numbers`, and returns how many they are. They must fit a `u16`.
 ///
 /// Every byte writes eight entries, and the next overwrites those that were not wanted. That is
 /// one vector store and no branch to mispredict.
-pub(super) fn survivors(bytes: &[u8], scratch: &mut Vec<u16>) -> Vec<u16> {
-    scratch.resize(8 * bytes.len(), 0);
-    let (mut found, mut bases) = (0, [0u16; 8]);
+pub(super) fn survivors(bytes: &[u8], numbers: &mut Vec<u16>) -> usize {
+    numbers.resize(8 * bytes.len(), 0);
+    let numbers = &mut numbers[..];
+    let (mut found, mut base) = (0u16, 0u16);
     for &byte in bytes {
-        let spokes = SET_SPOKES.0[usize::from(byte)];
-        let numbers: [u16; 8] = std::array::from_fn(|lane| bases[lane].wrapping_add(spokes[lane]));
-        scratch[found..found + 8].copy_from_slice(&numbers);
-        found += usize::from(SET_SPOKES.1[usize::from(byte)]);
-        bases = bases.map(|base| base.wrapping_add(30));
+        let eight = SET_SPOKES.0[usize::from(byte)].map(|spoke| base + spoke);
+        numbers[usize::from(found)..usize::from(found) + 8].copy_from_slice(&eight);
+        found += u16::from(SET_SPOKES.1[usize::from(byte)]);
+        base += 30;
     }
-    scratch[..found].to_vec()
+    found.into()
 }

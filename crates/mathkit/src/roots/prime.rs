@@ -5,7 +5,7 @@
 
 use crate::modular::add_mod;
 use crate::polynomial::euclid::{gcd, make_monic, quotient};
-use crate::polynomial::field::{Field, NarrowField, WideField};
+use crate::polynomial::field::{Field, MediumField, NarrowField, WideField};
 use crate::polynomial::power::linear_power;
 use crate::polynomial::trim;
 
@@ -20,10 +20,16 @@ pub(super) fn count(mut polynomial: Vec<u64>, prime: u64) -> u64 {
         1 => 0,
         2 => 1,
         _ if prime < SEARCH_BELOW => search(&polynomial, prime).count() as u64,
-        terms => match NarrowField::new(prime, 2 * terms) {
-            Some(field) => linear_part(field, polynomial).len() as u64 - 1,
-            None => linear_part(WideField::new(prime), polynomial).len() as u64 - 1,
-        },
+        terms => {
+            let linear_part = if let Some(field) = NarrowField::new(prime, 2 * terms) {
+                linear_part(field, polynomial)
+            } else if let Some(field) = MediumField::new(prime, 2 * terms) {
+                linear_part(field, polynomial)
+            } else {
+                linear_part(WideField::new(prime), polynomial)
+            };
+            linear_part.len() as u64 - 1
+        }
     }
 }
 
@@ -35,10 +41,15 @@ pub(super) fn find(mut polynomial: Vec<u64>, prime: u64) -> Vec<u64> {
         0 => (0..prime).collect(),
         1 => Vec::new(),
         _ if prime < SEARCH_BELOW => search(&polynomial, prime).collect(),
-        terms => match NarrowField::new(prime, 2 * terms) {
-            Some(field) => split(field, polynomial),
-            None => split(WideField::new(prime), polynomial),
-        },
+        terms => {
+            if let Some(field) = NarrowField::new(prime, 2 * terms) {
+                split(field, polynomial)
+            } else if let Some(field) = MediumField::new(prime, 2 * terms) {
+                split(field, polynomial)
+            } else {
+                split(WideField::new(prime), polynomial)
+            }
+        }
     }
 }
 

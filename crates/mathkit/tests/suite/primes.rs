@@ -105,7 +105,7 @@ fn every_form_of_range_at_both_ends_of_u64() {
 fn windows_that_end_at_a_prime_square_or_a_segment_end() {
     let all = naive::primes(0, 20_000_000);
     let squares = all.iter().map(|p| p * p).take(200);
-    let segment_ends = (0..14).map(|doublings| 150 + 30 * 64 * ((1 << doublings) - 1));
+    let segment_ends = (0..16).map(|doublings| 150 + 30 * 16 * ((1 << doublings) - 1));
     for last in squares
         .chain(segment_ends)
         .flat_map(|n| [n - 1, n, n + 1, n + 31])
