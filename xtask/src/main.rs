@@ -1,6 +1,9 @@
 //! The command line: parses the arguments, runs one command and turns its result into an exit code.
 
 mod bundle;
+mod interact;
+mod judge;
+mod new;
 
 use std::process::ExitCode;
 
@@ -11,6 +14,9 @@ use clap::Parser;
 #[command(name = "xtask", version)]
 enum Command {
     Bundle(bundle::Args),
+    Judge(judge::Args),
+    Interact(interact::Args),
+    New(new::Args),
 }
 
 /// The exit code of a command that could not do its work at all.
@@ -20,6 +26,9 @@ fn main() -> ExitCode {
     env_logger::init();
     let outcome = match Command::parse() {
         Command::Bundle(args) => bundle::run(args),
+        Command::Judge(args) => judge::run(args),
+        Command::Interact(args) => interact::run(args),
+        Command::New(args) => new::run(args),
     };
     outcome.unwrap_or_else(|error| {
         eprintln!("error: {error:#}");
