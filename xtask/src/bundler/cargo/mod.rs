@@ -1,0 +1,44 @@
+//! Everything that the bundler asks of cargo.
+
+mod build;
+mod graph;
+mod project;
+
+pub use build::{BuildOutput, Goal};
+pub use graph::{Crate, CrateId, Graph, Supply};
+pub use project::{Binary, Project};
+
+use std::ffi::OsString;
+use std::path::Path;
+use std::process::{Command, Output, Stdio};
+
+use anyhow::{bail, Context, Result};
+
+/// The compiler that cargo would use.
+pub fn default_rustc() -> OsString {
+    std::env::var_os("RUSTC").unwrap_or_else(|| "rustc".into())
+}
+
+/// A cargo subcommand, started beside the manifest so that the project's configuration applies.
+fn cargo(subcommand: &str, manifest: &Path) -> Command {
+    let mut command = Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    command.args([subcommand, "--color=never", "--manifest-path"]);
+    command.arg(manifest);
+    command.current_dir(manifest.parent().unwrap_or(manifest));
+    command
+}
+
+fn output_of(command: &mut Command) -> Result<Output> {
+    let output = command.stdin(Stdio::null()).output();
+    output.with_context(|| format!("cannot start {}", command.get_program().to_string_lossy()))
+}
+
+/// What a command prints, or its complaint as the error.
+fn stdout_of(command: &mut Command) -> Result<String> {
+    let output = output_of(command)?;
+    if !output.status.success() {
+        let complaint = String::from_utf8_lossy(&output.stderr);
+        bail!("{}", complaint.trim().trim_start_matches("error: "));
+    }
+    Ok(String::from_utf8(output.stdout)?)
+}

@@ -1,0 +1,136 @@
+//! What cargo tells rustc about one crate, and the judge will not: features, a build script's cfgs,
+//! variables, and the files beside the source. Each is folded into the code that asks for it.
+
+mod builtins;
+mod cfg;
+
+pub use builtins::{builtin_start, deferred_refusal};
+pub use cfg::is_disabled;
+
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
+
+use anyhow::{anyhow, Context, Result};
+use cargo_metadata::BuildScript;
+use proc_macro2::TokenStream;
+
+use super::cargo::{Binary, Crate};
+use super::edition::Migration;
+
+/// The largest source or included file that is read.
+const MAX_FILE_BYTES: u64 = 64 << 20;
+
+pub struct Environment {
+    /// The cfgs that are on, as a name and perhaps a value.
+    cfgs: HashSet<(String, Option<String>)>,
+    /// Whether to leave unknown cfgs, such as `ONLINE_JUDGE`, to the judge's compiler.
+    leaves_unknown_cfgs: bool,
+    variables: HashMap<String, String>,
+    pub migration: Migration,
+}
+
+impl Environment {
+    pub fn of(
+        krate: &Crate,
+        binary: Binary,
+        script: Option<&BuildScript>,
+        migration: Migration,
+    ) -> Self {
+        let features = krate.features.iter().cloned();
+        let mut cfgs: HashSet<_> = features.map(|f| ("feature".to_owned(), Some(f))).collect();
+        let mut variables = cargo_variables(krate, binary);
+        if let Some(script) = script {
+            cfgs.extend(script.cfgs.iter().map(|cfg| match cfg.split_once('=') {
+                Some((name, value)) => {
+                    let value = value.trim().trim_matches('"');
+                    (name.trim().to_owned(), Some(value.to_owned()))
+                }
+                None => (cfg.clone(), None),
+            }));
+            variables.extend(script.env.iter().cloned());
+            variables.insert("OUT_DIR".to_owned(), script.out_dir.to_string());
+        }
+        Self {
+            cfgs,
+            leaves_unknown_cfgs: krate.is_local(),
+            variables,
+            migration,
+        }
+    }
+
+    /// The tokens of a source file, in the bundle's edition and with its cfgs evaluated.
+    pub fn read_source(&self, file: &Path) -> Result<TokenStream> {
+        let text = read_text(file)?;
+        let text = self.migration.apply(file, text).with_context(|| {
+            let remedy = "run `cargo fix --edition` on its crate and raise its edition";
+            format!(
+                "{}: rustc's edition fixes overlap; {remedy}",
+                file.display()
+            )
+        })?;
+        self.lex(&text, file)
+    }
+
+    /// As [`Self::read_source`], for text that is already at hand.
+    pub fn lex(&self, text: &str, file: &Path) -> Result<TokenStream> {
+        // The same clean-up as rustc's, which also reaches into string literals.
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        let has_shebang = text
+            .strip_prefix("#!")
+            .is_some_and(|rest| !rest.trim_start().starts_with('['));
+        let start = match has_shebang {
+            true => text.find('\n').unwrap_or(text.len()),
+            false => 0,
+        };
+        let tokens = text[start..].parse().map_err(|error: proc_macro2::LexError| {
+            let (file, line) = (file.display(), error.span().start().line);
+            anyhow!("{file}:{line}: syntax error: unbalanced delimiter, unclosed literal or stray character")
+        })?;
+        Ok(self.evaluate_cfgs(&tokens).tokens)
+    }
+}
+
+fn read_bytes(file: &Path) -> Result<Vec<u8>> {
+    let read = || {
+        let metadata = file.metadata()?;
+        anyhow::ensure!(metadata.is_file(), "it is not a regular file");
+        anyhow::ensure!(metadata.len() <= MAX_FILE_BYTES, "it is over 64 MiB");
+        Ok(std::fs::read(file)?)
+    };
+    read().with_context(|| format!("cannot read {}", file.display()))
+}
+
+fn read_text(file: &Path) -> Result<String> {
+    String::from_utf8(read_bytes(file)?).with_context(|| format!("{} is not UTF-8", file.display()))
+}
+
+fn cargo_variables(krate: &Crate, binary: Binary) -> HashMap<String, String> {
+    fn or_empty(value: &Option<impl ToString>) -> String {
+        value.as_ref().map(ToString::to_string).unwrap_or_default()
+    }
+    let package = krate.package;
+    let mut variables = vec![
+        ("CRATE_NAME", krate.name()),
+        ("MANIFEST_DIR", or_empty(&package.manifest_path.parent())),
+        ("MANIFEST_PATH", package.manifest_path.to_string()),
+        ("PKG_AUTHORS", package.authors.join(":")),
+        ("PKG_DESCRIPTION", or_empty(&package.description)),
+        ("PKG_HOMEPAGE", or_empty(&package.homepage)),
+        ("PKG_LICENSE", or_empty(&package.license)),
+        ("PKG_LICENSE_FILE", or_empty(&package.license_file)),
+        ("PKG_NAME", package.name.to_string()),
+        ("PKG_README", or_empty(&package.readme)),
+        ("PKG_REPOSITORY", or_empty(&package.repository)),
+        ("PKG_RUST_VERSION", or_empty(&package.rust_version)),
+        ("PKG_VERSION", package.version.to_string()),
+        ("PKG_VERSION_MAJOR", package.version.major.to_string()),
+        ("PKG_VERSION_MINOR", package.version.minor.to_string()),
+        ("PKG_VERSION_PATCH", package.version.patch.to_string()),
+        ("PKG_VERSION_PRE", package.version.pre.to_string()),
+    ];
+    if krate.target.is_bin() {
+        variables.push(("BIN_NAME", binary.name().to_owned()));
+    }
+    let prefixed = |(name, value)| (format!("CARGO_{name}"), value);
+    variables.into_iter().map(prefixed).collect()
+}

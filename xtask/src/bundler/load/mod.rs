@@ -1,0 +1,189 @@
+//! Reads the binary, and each crate that it mentions, into one [`Tree`].
+
+mod disabled;
+mod expand;
+mod items;
+mod modules;
+
+use std::cell::OnceCell;
+use std::collections::HashMap;
+use std::path::Path;
+use std::rc::Rc;
+
+use anyhow::Result;
+use cargo_metadata::Edition;
+use proc_macro2::TokenStream;
+
+use self::expand::Call;
+use self::modules::Folder;
+use super::cargo::{BuildOutput, CrateId, Goal, Graph, Project, Supply};
+use super::edition::{identity_of, Migration};
+use super::environment::Environment;
+use super::origin::Origin;
+use super::tree::{Kind, LoadedCrate, Node, NodeId, Reach, Tree};
+
+/// Loads `graph` as code of the given edition.
+pub fn load(project: &Project, graph: &Graph, edition: Edition) -> Result<Tree> {
+    let mut loader = Loader {
+        project,
+        graph,
+        edition,
+        scripts: OnceCell::new(),
+        lints: OnceCell::new(),
+        tree: Tree::default(),
+        calls: Vec::new(),
+    };
+    loader.load_crate(CrateId::BINARY)?;
+    loader.expand_calls()?;
+    Ok(loader.tree)
+}
+
+struct Loader<'a> {
+    project: &'a Project,
+    graph: &'a Graph<'a>,
+    edition: Edition,
+    /// Cargo's reports, each fetched only if some crate needs it.
+    scripts: OnceCell<BuildOutput>,
+    lints: OnceCell<BuildOutput>,
+    tree: Tree,
+    /// Macro calls that have yet to be expanded.
+    calls: Vec<Call>,
+}
+
+/// Where the items being read belong.
+#[derive(Clone)]
+struct Place {
+    krate: CrateId,
+    module: NodeId,
+    parent: NodeId,
+    /// The file being read, after the files that led to it.
+    files: Rc<[Rc<Path>]>,
+    folder: Folder,
+    /// Inside an expansion: the line of the outermost call, and how many calls deep this is.
+    expansion: Option<(usize, usize)>,
+}
+
+impl Place {
+    fn origin(&self, span: proc_macro2::Span) -> Origin {
+        Origin {
+            file: self.files[self.files.len() - 1].clone(),
+            line: self.expansion.map_or(span.start().line, |(line, _)| line),
+        }
+    }
+
+    fn under(&self, parent: NodeId) -> Self {
+        Self {
+            parent,
+            ..self.clone()
+        }
+    }
+}
+
+impl Loader<'_> {
+    /// Loads every dependency whose name occurs in the source so far. Skipping the rest keeps a
+    /// long list of unused dependencies free.
+    fn load_mentioned_crates(&mut self) -> Result<()> {
+        loop {
+            let loaded = self.tree.crates.keys();
+            let mut externs = loaded.flat_map(|&id| &self.graph[id].externs);
+            let next = externs.find(|&(name, id)| {
+                matches!(self.graph[*id].supply, Supply::Source | Supply::Stub(_))
+                    && !self.tree.crates.contains_key(id)
+                    && self.tree.words.contains(name)
+            });
+            match next {
+                Some((_, &id)) => self.load_crate(id)?,
+                None => return Ok(()),
+            }
+        }
+    }
+
+    fn load_crate(&mut self, id: CrateId) -> Result<()> {
+        let krate = &self.graph[id];
+        let environment = Rc::new(self.environment_of(id)?);
+        let file: Rc<Path> = identity_of(krate.target.src_path.as_ref()).into();
+        let tokens = match krate.supply {
+            Supply::Stub(text) => environment.lex(text, &file)?,
+            _ => environment.read_source(&file)?,
+        };
+        let root = self.tree.next_id();
+        self.tree.push(Node {
+            kind: Kind::Module {
+                name: krate.name(),
+                has_macro_use: false,
+            },
+            tokens: TokenStream::new(),
+            krate: id,
+            module: root,
+            parent: None,
+            children: Vec::new(),
+            origin: Origin {
+                file: file.clone(),
+                line: 1,
+            },
+            last_line: 1,
+            reach: Reach::Everywhere,
+            conditions: TokenStream::new(),
+            is_generated: false,
+        });
+        let loaded = LoadedCrate {
+            root,
+            environment,
+            extern_aliases: HashMap::new(),
+            macro_uses: Vec::new(),
+        };
+        self.tree.crates.insert(id, loaded);
+
+        let source = modules::parse_file(tokens, &file)?;
+        let attributes = &source.attrs;
+        self.tree[root].tokens = quote::quote!(#(#attributes)*);
+        if super::environment::is_disabled(&self.tree[root].tokens) {
+            self.tree[root].tokens = TokenStream::new();
+            return Ok(());
+        }
+        let place = Place {
+            krate: id,
+            module: root,
+            parent: root,
+            folder: Folder::beside(krate.target.src_path.as_ref()),
+            files: [file].into(),
+            expansion: None,
+        };
+        self.add_items(source.items, &place)
+    }
+
+    fn environment_of(&self, id: CrateId) -> Result<Environment> {
+        let (krate, binary) = (&self.graph[id], self.graph.binary);
+        let is_real = krate.supply == Supply::Source;
+        let mut migration = Migration::default();
+        if is_real && krate.target.edition < self.edition {
+            let lints = self.report(&self.lints, Goal::Migration(self.edition))?;
+            let workspace = self.project.metadata.workspace_root.as_ref();
+            migration = Migration::of(krate, lints, self.edition, workspace);
+        }
+        let mut script = None;
+        if is_real && krate.package.targets.iter().any(|t| t.is_custom_build()) {
+            let report = match self.lints.get() {
+                Some(lints) => lints,
+                None => self.report(&self.scripts, Goal::BuildScripts)?,
+            };
+            script = report
+                .scripts
+                .iter()
+                .find(|s| s.package_id == krate.package.id);
+        }
+        Ok(Environment::of(krate, binary, script, migration))
+    }
+
+    fn report<'s>(&self, cache: &'s OnceCell<BuildOutput>, goal: Goal) -> Result<&'s BuildOutput> {
+        if let Some(report) = cache.get() {
+            return Ok(report);
+        }
+        let report = BuildOutput::of(self.project, self.graph.binary, goal)?;
+        Ok(cache.get_or_init(|| report))
+    }
+
+    fn environment(&self, place: &Place) -> Rc<Environment> {
+        self.tree.crates[&place.krate].environment.clone()
+    }
+}

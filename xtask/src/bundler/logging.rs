@@ -1,0 +1,34 @@
+//! Swaps `log` and `env_logger` for stand-ins that do nothing, unless the program has a logger of
+//! its own.
+
+use super::cargo::{CrateId, Graph, Supply};
+use super::tree::Tree;
+
+const LOG_STUB: &str = include_str!("stubs/log.rs");
+const ENV_LOGGER_STUB: &str = include_str!("stubs/env_logger.rs");
+
+pub fn stub_out(graph: &mut Graph) {
+    for id in graph.ids() {
+        let krate = &graph[id];
+        let has_key_values = krate.features.iter().any(|name| name.starts_with("kv"));
+        let stub = match krate.package.name.as_str() {
+            _ if krate.is_local() || krate.supply != Supply::Source => continue,
+            "log" if !has_key_values => LOG_STUB,
+            "env_logger" => ENV_LOGGER_STUB,
+            _ => continue,
+        };
+        graph.set_supply(id, Supply::Stub(stub));
+    }
+}
+
+/// The `log` crate, if it is stubbed out.
+pub fn stubbed_log(graph: &Graph) -> Option<CrateId> {
+    graph
+        .ids()
+        .find(|&id| graph[id].supply == Supply::Stub(LOG_STUB))
+}
+
+pub fn installs_own_logger(tree: &Tree) -> bool {
+    let installers = ["set_logger", "set_boxed_logger", "set_logger_racy"];
+    installers.iter().any(|&name| tree.words.contains(name))
+}

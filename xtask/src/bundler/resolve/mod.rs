@@ -1,0 +1,363 @@
+//! Finds what a path refers to, and the imports that lead there.
+//!
+//! It sees modules but not function bodies or types, so it errs towards finding too much.
+
+mod globs;
+mod macros;
+
+pub use globs::Globs;
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+
+use super::cargo::{CrateId, Graph, Supply};
+use super::paths::{as_dollar_crate, Import, Path};
+use super::tree::{Kind, Namespace, NodeId, Tree};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Target {
+    Node(NodeId),
+    /// Something of std's or the judge's, or that an unexpanded macro declares.
+    Foreign,
+    /// Something in a crate that cannot be inlined, or that its stub lacks.
+    Unavailable(CrateId),
+}
+
+/// A crate, as another crate's source names it.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Extern {
+    Crate(CrateId),
+    /// `std`, `core` or `alloc`.
+    Sysroot(String),
+}
+
+/// A name that is in scope without any `use`, but would not be in a single file.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Ambient {
+    Crate(String, Extern),
+    Macro(String, NodeId),
+}
+
+#[derive(Clone, Default, PartialEq)]
+pub struct Resolution {
+    /// Several, if `cfg` chooses between them.
+    pub targets: Vec<Target>,
+    /// The imports and modules on the way.
+    pub via: Vec<NodeId>,
+    /// The segments after a type or trait, which name its members.
+    pub members: Vec<String>,
+    /// What the first segment relies on.
+    pub ambient: Vec<Ambient>,
+}
+
+impl Resolution {
+    fn of(target: Target) -> Self {
+        Self {
+            targets: vec![target],
+            ..Self::default()
+        }
+    }
+
+    fn add(&mut self, target: Target) {
+        if !self.targets.contains(&target) {
+            self.targets.push(target);
+        }
+    }
+
+    /// Adds where `other` leads and how it gets there.
+    fn merge(&mut self, other: Self) {
+        other
+            .targets
+            .into_iter()
+            .for_each(|target| self.add(target));
+        self.via.extend(other.via);
+        self.members.extend(other.members);
+    }
+
+    pub fn nodes(&self) -> impl Iterator<Item = NodeId> + '_ {
+        self.targets.iter().filter_map(|target| match target {
+            Target::Node(id) => Some(*id),
+            _ => None,
+        })
+    }
+}
+
+/// The item that a path is written in, with the imports inside its body.
+#[derive(Clone, Copy)]
+pub struct Viewpoint<'a> {
+    pub node: NodeId,
+    pub imports: &'a [Import],
+    /// The modules that its body imports with `*`.
+    pub opened: &'a [NodeId],
+}
+
+impl Viewpoint<'_> {
+    pub fn of(node: NodeId) -> Self {
+        Self {
+            node,
+            imports: &[],
+            opened: &[],
+        }
+    }
+}
+
+pub struct Resolver<'a> {
+    pub tree: &'a Tree,
+    pub graph: &'a Graph<'a>,
+    globs: &'a Globs,
+    /// The imports being resolved, none of which may lead through itself.
+    in_progress: RefCell<Vec<NodeId>>,
+}
+
+/// One name being looked for from one module.
+struct Query<'q> {
+    name: &'q str,
+    namespace: Namespace,
+    from: NodeId,
+    /// Whether each module searched so far has the name.
+    searched: HashMap<NodeId, bool>,
+    found: Resolution,
+}
+
+impl<'a> Resolver<'a> {
+    pub fn new(tree: &'a Tree, graph: &'a Graph, globs: &'a Globs) -> Self {
+        Self {
+            tree,
+            graph,
+            globs,
+            in_progress: RefCell::default(),
+        }
+    }
+
+    pub fn resolve(&self, from: Viewpoint, path: &Path, namespace: Namespace) -> Resolution {
+        let Some((first, rest)) = path.segments.split_first() else {
+            return Resolution::of(Target::Foreign);
+        };
+        let namespace_at = |left: usize| {
+            if left == 0 {
+                namespace
+            } else {
+                Namespace::Type
+            }
+        };
+        let mut found = match (path.is_global, namespace_at(rest.len())) {
+            (true, Namespace::Type) => self.extern_crate(self.tree[from.node].krate, first),
+            (true, _) => Resolution::default(),
+            (false, namespace) => self.first_segment(from, first, namespace),
+        };
+        for (at, segment) in rest.iter().enumerate() {
+            let mut parents = std::mem::take(&mut found.targets);
+            if parents.is_empty() {
+                parents.push(Target::Foreign);
+            }
+            for parent in parents {
+                let namespace = namespace_at(rest.len() - 1 - at);
+                found.merge(self.step(parent, segment, namespace, self.tree[from.node].module));
+            }
+        }
+        found
+    }
+
+    /// What one import brings into `namespace`.
+    pub fn resolve_import(&self, id: NodeId, namespace: Namespace) -> Resolution {
+        let import = self
+            .tree
+            .import(id)
+            .filter(|_| !self.in_progress.borrow().contains(&id));
+        let Some(import) = import else {
+            return Resolution::default();
+        };
+        self.in_progress.borrow_mut().push(id);
+        let found = self.resolve(Viewpoint::of(id), &import.path, namespace);
+        self.in_progress.borrow_mut().pop();
+        found
+    }
+
+    /// What `name` means at `from` by declarations and imports alone.
+    pub fn in_scope(&self, from: Viewpoint, name: &str, namespace: Namespace) -> Resolution {
+        let module = self.tree[from.node].module;
+        let mut found = self.lookup(module, name, namespace, module);
+        found.merge(self.in_body(from, name, namespace));
+        found
+    }
+
+    /// What `module` declares or imports as `name`, as seen from the module `from`.
+    pub fn lookup(
+        &self,
+        module: NodeId,
+        name: &str,
+        namespace: Namespace,
+        from: NodeId,
+    ) -> Resolution {
+        let mut query = Query {
+            name,
+            namespace,
+            from,
+            searched: HashMap::new(),
+            found: Resolution::default(),
+        };
+        if self.tree.declarations.contains_key(name) || self.globs.has_variant(name) {
+            self.search(module, &mut query);
+        }
+        query.found
+    }
+
+    /// The crate that `name` stands for throughout `krate`.
+    pub fn extern_named(&self, krate: CrateId, name: &str) -> Option<Extern> {
+        let alias = self.tree.crates[&krate].extern_aliases.get(name);
+        let name = alias.map_or(name, String::as_str);
+        match (name, self.graph[krate].externs.get(name)) {
+            ("self", _) if alias.is_some() => Some(Extern::Crate(krate)),
+            (_, Some(&id)) => Some(Extern::Crate(id)),
+            ("std" | "core" | "alloc", None) => Some(Extern::Sysroot(name.to_owned())),
+            _ => None,
+        }
+    }
+
+    fn extern_crate(&self, krate: CrateId, name: &str) -> Resolution {
+        let Some(found) = self.extern_named(krate, name) else {
+            return Resolution::of(Target::Foreign);
+        };
+        let target = match found {
+            Extern::Crate(id) => match (self.tree.crates.get(&id), self.graph[id].supply) {
+                (Some(loaded), _) => Target::Node(loaded.root),
+                (None, Supply::Site) => Target::Foreign,
+                (None, _) => Target::Unavailable(id),
+            },
+            Extern::Sysroot(_) => Target::Foreign,
+        };
+        Resolution {
+            ambient: vec![Ambient::Crate(name.to_owned(), found)],
+            ..Resolution::of(target)
+        }
+    }
+
+    fn first_segment(&self, from: Viewpoint, name: &str, namespace: Namespace) -> Resolution {
+        let node = &self.tree[from.node];
+        let module = match name {
+            "crate" => Some(self.tree.root_of(node.krate)),
+            "self" => Some(node.module),
+            "super" => Some(self.tree[node.module].module),
+            _ => as_dollar_crate(name).map(|krate| self.tree.root_of(krate)),
+        };
+        match (module, namespace) {
+            (Some(module), Namespace::Type) => Resolution::of(Target::Node(module)),
+            (Some(_), _) => Resolution::default(),
+            (None, Namespace::Value) => self.in_scope(from, name, namespace),
+            (None, Namespace::Macro) => self.macro_named(from, name),
+            (None, Namespace::Type) => {
+                let mut found = self.lookup(node.module, name, namespace, node.module);
+                if found.targets.is_empty() {
+                    found = self.extern_crate(node.krate, name);
+                }
+                // An import in the body may be confined to one block, so it hides nothing.
+                found.merge(self.in_body(from, name, namespace));
+                found
+            }
+        }
+    }
+
+    fn in_body(&self, from: Viewpoint, name: &str, namespace: Namespace) -> Resolution {
+        let mut found = Resolution::default();
+        for (at, import) in from.imports.iter().enumerate() {
+            if import.name().is_some_and(|bound| bound == name) {
+                let imports = &from.imports[..at];
+                found.merge(self.resolve(Viewpoint { imports, ..from }, &import.path, namespace));
+            }
+        }
+        for &module in from.opened {
+            found.merge(self.lookup(module, name, namespace, self.tree[from.node].module));
+        }
+        found
+    }
+
+    /// Resolves `parent::name`.
+    fn step(&self, parent: Target, name: &str, namespace: Namespace, from: NodeId) -> Resolution {
+        let module = match (parent, name) {
+            (_, "self") if namespace == Namespace::Type => return Resolution::of(parent),
+            (_, "self") => return Resolution::default(),
+            (Target::Node(id), "super") => {
+                return Resolution::of(Target::Node(self.tree[id].module))
+            }
+            (Target::Node(id), _) if self.tree.is_module(id) => id,
+            _ => {
+                return Resolution {
+                    members: vec![name.to_owned()],
+                    ..Resolution::of(parent)
+                }
+            }
+        };
+        let mut found = self.lookup(module, name, namespace, from);
+        let is_absent = |&namespace| {
+            self.lookup(module, name, namespace, from)
+                .targets
+                .is_empty()
+        };
+        if found.targets.is_empty() && Namespace::ALL.iter().all(is_absent) {
+            let krate = self.tree[module].krate;
+            found.add(match self.graph[krate].supply {
+                Supply::Stub(_) => Target::Unavailable(krate),
+                _ => Target::Foreign,
+            });
+            found.via = self.imports_of_unknowns(module, from);
+            found.members.push(name.to_owned());
+        }
+        found.via.push(module);
+        found
+    }
+
+    /// Adds what `module` has for the query, and says whether it has anything.
+    fn search(&self, module: NodeId, query: &mut Query) -> bool {
+        if let Some(&has_name) = query.searched.get(&module) {
+            return has_name;
+        }
+        query.searched.insert(module, false);
+        let scope = &self.tree.scopes[&module];
+        let (mut has_name, mut hides_globs) = (false, false);
+        for &(id, namespaces) in scope.names.get(query.name).into_iter().flatten() {
+            let mut found = match self.tree[id].kind {
+                _ if !self.tree.is_visible(id, query.from) => continue,
+                Kind::Import(_) => self.resolve_import(id, query.namespace),
+                _ if namespaces.contains(&query.namespace) => Resolution::of(Target::Node(id)),
+                _ => continue,
+            };
+            if !found.targets.is_empty() {
+                has_name = true;
+                // A foreign name may be in another namespace, and a conditional one may be absent.
+                hides_globs |= self.tree[id].conditions.is_empty()
+                    && found.members.is_empty()
+                    && !found.targets.contains(&Target::Foreign);
+                found.via.extend(self.tree.import(id).map(|_| id));
+                found.members.clear();
+                query.found.merge(found);
+            }
+        }
+        for &glob in scope.globs.iter().filter(|_| !hides_globs) {
+            if self.tree.is_visible(glob, query.from) && self.search_glob(glob, query) {
+                has_name = true;
+                query.found.via.push(glob);
+            }
+        }
+        query.searched.insert(module, has_name);
+        has_name
+    }
+
+    fn search_glob(&self, glob: NodeId, query: &mut Query) -> bool {
+        let mut has_name = false;
+        for source in self
+            .glob_source(glob)
+            .into_iter()
+            .flat_map(Resolution::nodes)
+        {
+            match &self.tree[source].kind {
+                Kind::Module { .. } => has_name |= self.search(source, query),
+                Kind::Enum { variants } if variants.iter().any(|name| name == query.name) => {
+                    query.found.add(Target::Node(source));
+                    has_name = true;
+                }
+                _ => {}
+            }
+        }
+        has_name
+    }
+}
