@@ -3,13 +3,16 @@
 #[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
 #[cfg_attr(not(target_os = "linux"), path = "other.rs")]
 mod family;
+mod rusage;
 mod signals;
 
 use std::io::{self, Read};
 use std::os::fd::OwnedFd;
-use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::os::unix::process::CommandExt;
 use std::process::{Command, ExitStatus, Stdio};
-use std::time::Duration;
+use std::sync::LazyLock;
+use std::thread;
+use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec};
 use rustix::io::Errno;
@@ -21,6 +24,7 @@ pub(in crate::runner) use signals::{describe_exit, is_interrupted, SignalDeferra
 
 /// How much a forked child may grow between measuring itself and `exec`.
 const FORK_GROWTH_KIB: u64 = 512;
+const SPIN_TIME: Duration = Duration::from_micros(30);
 
 pub(in crate::runner) struct Process {
     leader: Pid,
@@ -59,7 +63,7 @@ impl Process {
                 },
             )?;
             family::die_with_parent()?;
-            rustix::io::write(&size_writer, &own_peak_kib().to_ne_bytes())?;
+            rustix::io::write(&size_writer, &rusage::own_peak_kib().to_ne_bytes())?;
             Ok(())
         };
         // SAFETY: the closure makes only system calls; it neither allocates nor takes a lock.
@@ -191,9 +195,8 @@ impl Process {
         let _ = rustix::process::kill_process_group(self.leader, Signal::KILL);
         let _ = rustix::process::kill_process(self.leader, Signal::KILL);
         self.family.kill();
-        let (status, reaped) = reap(self.leader)?;
-        let cpu_time = duration(reaped.ru_utime) + duration(reaped.ru_stime);
-        let peak_kib = Some(peak_kib(&reaped)).filter(|&kib| kib > self.inherited_kib);
+        let (status, cpu_time, peak_kib) = rusage::reap(self.leader)?;
+        let peak_kib = Some(peak_kib).filter(|&kib| kib > self.inherited_kib);
         let usage = Usage {
             cpu_time: sampled.cpu_time.max(Some(cpu_time)),
             peak_kib: sampled.peak_kib.max(peak_kib),
@@ -240,49 +243,26 @@ pub(in crate::runner) fn wait<const N: usize>(
             }
         }
     }
-    let timeout = Timespec::try_from(timeout).map_err(io::Error::other)?;
-    match rustix::event::poll(&mut polled, Some(&timeout)) {
-        Ok(_) | Err(Errno::INTR) => {}
-        Err(error) => return Err(error.into()),
-    }
+    poll(&mut polled, timeout)?;
     for (pipe, (flag, events)) in polled.iter().zip(flags) {
         *flag = pipe.revents().intersects(events);
     }
     Ok(())
 }
 
-fn reap(process: Pid) -> io::Result<(ExitStatus, libc::rusage)> {
-    let mut status = 0;
-    // SAFETY: `rusage` is plain integers, for which zero is valid.
-    let mut usage = unsafe { std::mem::zeroed() };
-    // SAFETY: both pointers are to live locals of the right types.
-    while unsafe { libc::wait4(process.as_raw_pid(), &mut status, 0, &mut usage) } < 0 {
-        let error = io::Error::last_os_error();
-        if error.kind() != io::ErrorKind::Interrupted {
-            return Err(error);
+/// Looks without sleeping at first: a reply often comes sooner than a sleeping core would wake.
+fn poll(pipes: &mut [PollFd], timeout: Duration) -> io::Result<()> {
+    static HAS_SPARE_CORE: LazyLock<bool> =
+        LazyLock::new(|| thread::available_parallelism().is_ok_and(|cores| cores.get() > 1));
+    let started = Instant::now();
+    loop {
+        let is_spinning = *HAS_SPARE_CORE && started.elapsed() < SPIN_TIME;
+        let patience = if is_spinning { Duration::ZERO } else { timeout };
+        let patience = Timespec::try_from(patience).map_err(io::Error::other)?;
+        match rustix::event::poll(pipes, Some(&patience)) {
+            Ok(0) if is_spinning => {}
+            Ok(_) | Err(Errno::INTR) => return Ok(()),
+            Err(error) => return Err(error.into()),
         }
     }
-    Ok((ExitStatus::from_raw(status), usage))
-}
-
-fn own_peak_kib() -> u64 {
-    // SAFETY: `rusage` is plain integers, and the pointer is to a live local.
-    unsafe {
-        let mut usage = std::mem::zeroed();
-        libc::getrusage(libc::RUSAGE_SELF, &mut usage);
-        peak_kib(&usage)
-    }
-}
-
-fn peak_kib(usage: &libc::rusage) -> u64 {
-    let units_per_kib = if cfg!(target_vendor = "apple") {
-        1024
-    } else {
-        1
-    };
-    usage.ru_maxrss as u64 / units_per_kib
-}
-
-fn duration(time: libc::timeval) -> Duration {
-    Duration::from_secs(time.tv_sec as u64) + Duration::from_micros(time.tv_usec as u64)
 }
