@@ -9,7 +9,7 @@ mod shrink;
 use std::process::ExitCode;
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 use judges::{Limits, Problem, Program, Report, Summary};
 
@@ -30,7 +30,11 @@ pub fn run(args: Args) -> Result<ExitCode> {
     };
     let contestant = match (args.command.split_first(), problem) {
         (Some((program, arguments)), _) => Program::new(program).args(arguments),
-        (None, _) => anyhow::bail!("give the contestant's COMMAND after `--`"),
+        (None, Some(problem)) => Program::new(
+            crate::bundle::compiled_solver(problem.name())
+                .context("no COMMAND follows `--`, and our own solver could not be built")?,
+        ),
+        (None, None) => unreachable!("clap requires a command with --interactor"),
     };
     let mut session = Session {
         contestant,
