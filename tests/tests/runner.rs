@@ -141,6 +141,11 @@ fn a_wrong_answer_comes_with_its_dialogue_and_standard_error() {
 }
 
 #[test]
+fn a_wrong_answer_needs_no_line_break() {
+    expect("wrong-without-reading", AMPLE, WrongAnswer);
+}
+
+#[test]
 fn asking_forever_without_reading_is_a_wrong_answer() {
     assert_says(&expect("ask-forever", AMPLE, WrongAnswer), "one too many");
 }
@@ -284,6 +289,29 @@ fn an_interactor_that_fails_is_never_the_contestants_fault() {
             }
         }
     }
+}
+
+#[test]
+fn an_interactor_that_has_read_nothing_cannot_blame_the_contestant() {
+    let played = try_play(
+        Judge::External("cannot-begin", Style::Testlib),
+        "sleep",
+        AMPLE,
+    );
+    assert!(played
+        .unwrap_err()
+        .to_string()
+        .contains("before it had read any output: no such script"));
+}
+
+#[test]
+fn a_slow_interactor_still_rules_before_a_later_crash() {
+    expect_from(
+        Judge::External("slow", Style::Testlib),
+        "bad-question-then-crash",
+        AMPLE,
+        WrongAnswer,
+    );
 }
 
 #[test]

@@ -81,6 +81,7 @@ fn play(behaviour: &str) {
             ask();
             say(b"! 8\n");
         }
+        "wrong-without-reading" => say(b"? 1\n! 8"),
         "ask-forever" => loop {
             say(b"? 1\n");
         },

@@ -13,6 +13,9 @@ fn main() {
     if behaviour == "exchanges" {
         return exchanges();
     }
+    if behaviour == "cannot-begin" {
+        finish(2, "no such script");
+    }
     let modulus = fs::read_to_string(env::args().nth(2).expect("a case")).unwrap();
     println!("3\n3 5");
     let mut questions = 0;

@@ -14,9 +14,16 @@ use crate::text::printable;
 use crate::verdict::{Fault, Verdict};
 
 const MESSAGE_CHARS: usize = 500;
-/// Python and Java exit with 1 on an uncaught exception, which is testlib's wrong answer.
-const UNCAUGHT_EXCEPTION_SIGNS: [&str; 3] =
-    ["  File \"", "Traceback (most recent", "Exception in thread"];
+/// A crash in Python, Java, Node.js or Go exits with 1 or 2, which are verdicts in testlib's style.
+/// Lines of standard error that start like these tell the two apart.
+const STACK_TRACE_SIGNS: [&str; 6] = [
+    "Traceback (most recent",
+    "  File \"",
+    "Exception in thread",
+    "\tat ",
+    "Node.js v",
+    "goroutine ",
+];
 
 /// A convention for calling an interactor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,17 +89,15 @@ impl Interactor {
     }
 
     fn ruling(&self, status: ExitStatus, stderr: &[String], scratch: &Path) -> relay::Ruling {
-        let threw = stderr.iter().any(|line| {
-            UNCAUGHT_EXCEPTION_SIGNS
-                .iter()
-                .any(|sign| line.starts_with(sign))
-        });
+        let crashed = stderr
+            .iter()
+            .any(|line| STACK_TRACE_SIGNS.iter().any(|sign| line.starts_with(sign)));
         let verdict = match (self.style, status.code()) {
             (Style::Testlib, Some(0)) | (Style::Kattis, Some(42)) => return Ok(None),
-            (Style::Testlib, Some(1)) if !threw => Verdict::WrongAnswer,
+            (Style::Testlib, Some(1)) if !crashed => Verdict::WrongAnswer,
             (Style::Kattis, Some(43)) => Verdict::WrongAnswer,
             // testlib's 4 is output after the answer, and its 8 is an early end.
-            (Style::Testlib, Some(2 | 4 | 8)) => Verdict::PresentationError,
+            (Style::Testlib, Some(2 | 4 | 8)) if !crashed => Verdict::PresentationError,
             (style, code) => {
                 let remark = match (style, code) {
                     (Style::Testlib, Some(42 | 43)) => ", as in Kattis's style, not testlib's",

@@ -56,6 +56,10 @@ impl Peer {
         self.deliver();
     }
 
+    pub fn is_input_closed(&self) -> bool {
+        self.close_when_sent
+    }
+
     pub fn queued_bytes(&self) -> usize {
         self.queue.len()
     }

@@ -19,10 +19,10 @@ const MAX_QUEUED_BYTES: usize = 1 << 20;
 const INTERACTOR_MEMORY_KIB: u64 = 2 << 20;
 /// The least time that the interactor gets for one reply; in all it gets six times as much.
 const INTERACTOR_REPLY_TIME: Duration = Duration::from_secs(10);
-/// How long an interactor that is not seen to ask for more may sleep on a failed contestant's
-/// output, and on a finished one's, before it is taken to want more.
-const SLEEP_AFTER_FAILURE: Duration = Duration::from_secs(2);
-const SLEEP_AFTER_FINISH: Duration = Duration::from_millis(50);
+/// How long an interactor that may or may not be waiting for input gets, after a contestant has
+/// failed and after one has finished, before it is taken to want more.
+const DOUBT_AFTER_FAILURE: Duration = Duration::from_secs(2);
+const DOUBT_AFTER_FINISH: Duration = Duration::from_millis(50);
 
 /// The fault that the interactor found, if any, or its own failure.
 pub(super) type Ruling = Result<Option<Fault>, RunError>;
@@ -113,9 +113,9 @@ impl Relay<'_> {
     fn blame(&mut self, ending: &Ending) -> Result<Option<Fault>, RunError> {
         let is_whole = ending.output_is_whole() && self.screen.fault.is_none();
         self.await_ruling(Some(if is_whole {
-            SLEEP_AFTER_FINISH
+            DOUBT_AFTER_FINISH
         } else {
-            SLEEP_AFTER_FAILURE
+            DOUBT_AFTER_FAILURE
         }))?;
         if !self.has_ruled {
             if !is_whole {
@@ -125,9 +125,15 @@ impl Relay<'_> {
                     .map(|fault| self.hedge(fault)));
             }
             let is_owed_a_line = self.last_speaker == Speaker::Judge
+                && !self.screen.may_end_in_answer()
                 && matches!(self.interactor_activity, Activity::Starved { .. });
             self.interactor.close_input();
-            self.await_ruling(None)?;
+            self.await_ruling(None).map_err(|error| match error {
+                RunError::Interactor(failure) => RunError::Interactor(format!(
+                    "met the end of the contestant's output and {failure}"
+                )),
+                other => other,
+            })?;
             if is_owed_a_line && self.rejection.is_some() {
                 let early = || Fault::malformed("the output ended before the answer");
                 return Ok(Some(ending.failure(false).unwrap_or_else(early)));
@@ -140,9 +146,9 @@ impl Relay<'_> {
             .or(ending.failure(true)))
     }
 
-    /// Waits for the interactor's exit. Given `most_sleep`, it also stops waiting once the
-    /// interactor asks for more input, or has slept that long.
-    fn await_ruling(&mut self, most_sleep: Option<Duration>) -> Result<(), RunError> {
+    /// Waits for the interactor's exit. Given `most_doubt`, it also stops waiting once the
+    /// interactor asks for more input, or may have been asking for that long.
+    fn await_ruling(&mut self, most_doubt: Option<Duration>) -> Result<(), RunError> {
         self.interactor_activity = Activity::Running;
         let mut last_busy = Instant::now();
         while !self.has_ruled {
@@ -151,8 +157,8 @@ impl Relay<'_> {
             let interactor_spoke = self.hear_interactor()?;
             self.watch_interactor(!interactor_spoke)?;
             self.charge_interactor(round.elapsed())?;
-            match (self.interactor_activity, most_sleep) {
-                (Activity::Running, _) => last_busy = Instant::now(),
+            match (self.interactor_activity, most_doubt) {
+                (Activity::Running | Activity::Asleep, _) => last_busy = Instant::now(),
                 (Activity::Starved { .. }, Some(_)) => break,
                 (_, Some(most)) if last_busy.elapsed() > most => break,
                 _ => {}
@@ -207,6 +213,14 @@ impl Relay<'_> {
             self.contestant.peer.close_input();
             self.rejection = (self.read_ruling)(status, self.interactor.stderr_tail()?)?;
             self.has_ruled = true;
+            let has_read = self.screen.passed_bytes() > self.interactor.unread_bytes();
+            if let Some(fault) = &self.rejection {
+                if !has_read && !self.interactor.is_input_closed() {
+                    let reason = &fault.reason;
+                    let message = format!("gave up before it had read any output: {reason}");
+                    return Err(RunError::Interactor(message));
+                }
+            }
         } else if is_due {
             self.last_look = Instant::now();
             let peak_kib = self

@@ -14,6 +14,8 @@ pub(super) struct Screen {
     passed_bytes: usize,
     line_bytes: usize,
     line_has_text: bool,
+    /// The first byte of the last line that is not blank.
+    last_marker: u8,
     white_space_at_end: usize,
     marked_questions: usize,
     unmarked_lines: usize,
@@ -47,9 +49,18 @@ impl Screen {
         }
     }
 
+    pub fn passed_bytes(&self) -> usize {
+        self.passed_bytes
+    }
+
     /// Whether the last `count` bytes that passed hold more than white space.
     pub fn has_text_in_last(&self, count: usize) -> bool {
         count > self.white_space_at_end
+    }
+
+    /// Whether the last line is unfinished or starts with `!`.
+    pub fn may_end_in_answer(&self) -> bool {
+        self.line_has_text || self.last_marker == b'!'
     }
 
     /// The lines that start with `?`, or in a protocol that has none, those without a `!`.
@@ -72,6 +83,7 @@ impl Screen {
         }
         self.white_space_at_end = 0;
         if !std::mem::replace(&mut self.line_has_text, true) {
+            self.last_marker = byte;
             match byte {
                 b'?' => self.marked_questions += 1,
                 b'!' => {}
