@@ -12,7 +12,8 @@ const MAX_UP_TO: u64 = 1_000_000_000_000_000;
 
 /// How many primes are at most `up_to`.
 ///
-/// Time: O(n^¾ / log n) for n = `up_to`. Memory: about 8√n bytes, or 250 MB at the limit.
+/// Time: O(n^¾ / log n) for n = `up_to`. Memory: about 8√n bytes, or 250 MB at the
+/// limit, which takes some seconds.
 ///
 /// # Panics
 ///
@@ -29,15 +30,13 @@ pub fn count_primes(up_to: u64) -> u64 {
         return 0;
     }
     let mut counts = Counts::new(up_to);
-    while let Some(&prime) = counts
-        .rough
-        .get(1)
-        .filter(|&&prime| u64::from(prime) <= isqrt(counts.root))
-    {
+    let fourth_root = isqrt(counts.root) as u32;
+    while let Some(&prime) = counts.rough.get(1).filter(|&&prime| prime <= fourth_root) {
         counts.sieve_large(prime.into());
         counts.sieve_small(prime as usize);
         counts.sieved += 1;
     }
+    // S leaves out the prime 2.
     counts.finish() + 1
 }
 

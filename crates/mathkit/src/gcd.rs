@@ -16,12 +16,12 @@ pub fn gcd(a: u64, b: u64) -> u64 {
     let shared_twos = (a | b).trailing_zeros();
     let (mut a, mut b) = (a >> a.trailing_zeros(), b >> b.trailing_zeros());
     loop {
-        // A difference and its negation end in the same zeros, so counting them need not wait
-        // for the comparison.
         let difference = a.wrapping_sub(b);
         if difference == 0 || b == 1 {
             return b << shared_twos;
         }
+        // A difference and its negation end in the same zeros, so counting them need not wait
+        // for the comparison.
         let (low, high) = (a.min(b), a.max(b));
         (a, b) = ((high - low) >> difference.trailing_zeros(), low);
     }

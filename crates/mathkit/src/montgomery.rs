@@ -8,15 +8,15 @@ use crate::modular::{add_mod, sub_mod};
 /// 0, and keeps a value's gcd with the modulus.
 #[derive(Clone, Copy)]
 pub(crate) struct Montgomery {
-    pub(crate) modulus: u64,
+    pub modulus: u64,
     /// The encoding of 1.
-    pub(crate) one: u64,
+    pub one: u64,
     inverse: u64,
 }
 
 impl Montgomery {
     #[inline]
-    pub(crate) fn new(modulus: u64) -> Self {
+    pub fn new(modulus: u64) -> Self {
         let one = modulus.wrapping_neg() % modulus;
         let inverse = word_inverse(modulus);
         Self {
@@ -27,54 +27,54 @@ impl Montgomery {
     }
 
     #[inline]
-    pub(crate) fn encode(self, value: u64) -> u64 {
+    pub fn encode(self, value: u64) -> u64 {
         ((u128::from(value) << 64) % u128::from(self.modulus)) as u64
     }
 
     #[inline]
-    pub(crate) fn decode(self, value: u64) -> u64 {
+    pub fn decode(self, value: u64) -> u64 {
         self.reduce(value.into())
     }
 
     /// `wide` / 2⁶⁴ as a residue, for `wide` below `modulus`·2⁶⁴.
     #[inline]
-    pub(crate) fn reduce(self, wide: u128) -> u64 {
+    pub fn reduce(self, wide: u128) -> u64 {
         sub_mod((wide >> 64) as u64, self.carry(wide as u64), self.modulus)
     }
 
     /// The high word of the multiple of `modulus` whose low word is `low`. It is below
     /// `modulus`, and congruent to −`low` / 2⁶⁴.
     #[inline]
-    pub(crate) fn carry(self, low: u64) -> u64 {
+    pub fn carry(self, low: u64) -> u64 {
         let quotient = low.wrapping_mul(self.inverse);
-        ((u128::from(quotient) * u128::from(self.modulus)) >> 64) as u64
+        (wide_mul(quotient, self.modulus) >> 64) as u64
     }
 
     #[inline]
-    pub(crate) fn add(self, a: u64, b: u64) -> u64 {
+    pub fn add(self, a: u64, b: u64) -> u64 {
         add_mod(a, b, self.modulus)
     }
 
     #[inline]
-    pub(crate) fn sub(self, a: u64, b: u64) -> u64 {
+    pub fn sub(self, a: u64, b: u64) -> u64 {
         sub_mod(a, b, self.modulus)
     }
 
     #[inline]
-    pub(crate) fn mul(self, a: u64, b: u64) -> u64 {
-        self.reduce(u128::from(a) * u128::from(b))
+    pub fn mul(self, a: u64, b: u64) -> u64 {
+        self.reduce(wide_mul(a, b))
     }
 
     /// `a·b − c`, as quick as `a·b`: the subtraction runs beside the reduction.
     #[inline]
-    pub(crate) fn mul_sub(self, a: u64, b: u64, c: u64) -> u64 {
-        let wide = u128::from(a) * u128::from(b);
+    pub fn mul_sub(self, a: u64, b: u64, c: u64) -> u64 {
+        let wide = wide_mul(a, b);
         self.sub(self.sub((wide >> 64) as u64, c), self.carry(wide as u64))
     }
 
     /// Works from the low bit up, so that the two chains of products overlap in the processor.
     #[inline]
-    pub(crate) fn pow(self, mut base: u64, mut exponent: u64) -> u64 {
+    pub fn pow(self, mut base: u64, mut exponent: u64) -> u64 {
         let mut power = self.one;
         while exponent != 0 {
             let factor = if exponent % 2 == 1 { base } else { self.one };
@@ -84,6 +84,11 @@ impl Montgomery {
         }
         power
     }
+}
+
+#[inline]
+fn wide_mul(a: u64, b: u64) -> u128 {
+    u128::from(a) * u128::from(b)
 }
 
 /// The inverse of `odd` modulo 2⁶⁴.

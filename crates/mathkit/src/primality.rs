@@ -96,3 +96,27 @@ fn passes_lucas(ring: Montgomery) -> bool {
             is_zero
         })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn pseudoprimes(test: fn(Montgomery) -> bool) -> Vec<u64> {
+        let composites = (9..80_000).step_by(2).filter(|&n| !is_prime(n));
+        composites.filter(|&n| test(Montgomery::new(n))).collect()
+    }
+
+    /// The check up to 2⁶⁴ covers these exact tests, so each must be fooled by the published
+    /// numbers (OEIS A001262, and Jacobsen's tables) and no others.
+    #[test]
+    fn each_half_has_its_published_pseudoprimes() {
+        let base_two = [
+            2047, 3277, 4033, 4681, 8321, 15841, 29341, 42799, 49141, 52633, 65281, 74665,
+        ];
+        assert_eq!(pseudoprimes(passes_base_two), base_two);
+        let lucas = [
+            989, 3239, 5777, 10469, 10877, 27971, 29681, 30739, 31631, 39059, 72389, 73919, 75077,
+        ];
+        assert_eq!(pseudoprimes(passes_lucas), lucas);
+    }
+}

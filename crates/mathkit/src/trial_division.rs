@@ -8,7 +8,7 @@ pub(crate) const TRIAL_BOUND: u64 = 1024;
 /// An odd prime, prepared for exact division.
 #[derive(Clone, Copy)]
 pub(crate) struct SmallPrime {
-    pub(crate) prime: u64,
+    pub prime: u64,
     inverse: u64,
     max_quotient: u64,
 }
@@ -25,7 +25,7 @@ impl SmallPrime {
     /// `n / prime`, if that is exact. Multiplying by the inverse permutes the words and sends the
     /// multiples of the prime to their quotients, so everything else lands above those.
     #[inline]
-    pub(crate) fn divide(&self, n: u64) -> Option<u64> {
+    pub fn divide(&self, n: u64) -> Option<u64> {
         let quotient = n.wrapping_mul(self.inverse);
         (quotient <= self.max_quotient).then_some(quotient)
     }

@@ -1,15 +1,18 @@
 //! Powers of x + c modulo a polynomial of low degree, on arrays whose loops unroll fully.
 
+use std::array;
+
 use super::field::Field;
 use super::power::{head_start, times_linear};
+use super::sum::Sum;
 
 /// The largest `D` that this module takes.
 pub(super) const MAX_DEGREE: usize = 12;
 
 /// A polynomial congruent to (x + `shift`)^`exponent` modulo a monic `modulus` of degree at most
 /// `D`. A lower degree is padded with factors of x, since congruence modulo a multiple will do.
-pub(super) fn linear_power<F: Field, const D: usize>(
-    field: F,
+pub(super) fn linear_power<S: Sum, const D: usize>(
+    field: Field<S>,
     shift: u64,
     exponent: u64,
     modulus: &[u64],
@@ -40,24 +43,24 @@ pub(super) fn linear_power<F: Field, const D: usize>(
 
 /// No sum here has more than 2D terms.
 #[inline(always)]
-fn square<F: Field, const D: usize>(
-    field: F,
+fn square<S: Sum, const D: usize>(
+    field: Field<S>,
     power: &[u64; D],
     high_powers: &[[u64; D]; D],
 ) -> [u64; D] {
     let doubled = power.map(|coefficient| field.add(coefficient, coefficient));
-    let mut sums = [F::Sum::default(); 2 * MAX_DEGREE];
+    let mut sums = [S::default(); 2 * MAX_DEGREE];
     for i in 0..D {
-        sums[2 * i] = F::accumulate(sums[2 * i], power[i], power[i]);
+        sums[2 * i] = sums[2 * i].plus(power[i], power[i]);
         for j in i + 1..D {
-            sums[i + j] = F::accumulate(sums[i + j], power[i], doubled[j]);
+            sums[i + j] = sums[i + j].plus(power[i], doubled[j]);
         }
     }
-    let mut low: [F::Sum; D] = std::array::from_fn(|i| sums[i]);
+    let mut low: [S; D] = array::from_fn(|i| sums[i]);
     for (&sum, row) in sums[D..2 * D - 1].iter().zip(high_powers) {
         let coefficient = field.reduce(sum);
         for (sum, &entry) in low.iter_mut().zip(row) {
-            *sum = F::accumulate(*sum, coefficient, entry);
+            *sum = sum.plus(coefficient, entry);
         }
     }
     low.map(|sum| field.reduce(sum))

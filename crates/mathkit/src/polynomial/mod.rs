@@ -1,7 +1,8 @@
 //! Polynomials over a prime field, as far as finding their roots needs them.
 //!
 //! A polynomial is its encoded coefficients from the constant term up. A *trimmed* one has no
-//! leading zero, so the zero polynomial is empty.
+//! leading zero, so the zero polynomial is empty. Work on polynomials of up to n coefficients
+//! never sums more than 2n products.
 
 pub(crate) mod euclid;
 pub(crate) mod field;
@@ -9,6 +10,7 @@ mod low_degree;
 mod ntt;
 pub(crate) mod power;
 mod product;
+pub(crate) mod sum;
 mod transform;
 
 /// Drops leading zeros.

@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use super::field::Field;
 use super::product::Multiplier;
+use super::sum::Sum;
 use super::transform::Transform;
 use crate::modular::{inv_mod, mul_mod};
 use crate::montgomery::Montgomery;
@@ -46,7 +47,7 @@ fn lane_count(prime: u64, terms: usize) -> usize {
 
 impl Ntt {
     /// For factors of at most `terms` coefficients.
-    pub(super) fn new<F: Field>(field: F, terms: usize) -> Self {
+    pub(super) fn new<S: Sum>(field: Field<S>, terms: usize) -> Self {
         let target = Montgomery::new(field.prime());
         // A product of two encoded values carries one factor R too many.
         let mut weight = target.encode(field.decode(1));

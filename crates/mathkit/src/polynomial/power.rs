@@ -5,25 +5,26 @@ use super::field::Field;
 use super::low_degree::{self, MAX_DEGREE};
 use super::ntt::Ntt;
 use super::product::{Multiplier, Schoolbook};
+use super::sum::Sum;
 
 /// A polynomial congruent to (x + `shift`)^`exponent` modulo a monic `modulus` of degree d ≥ 2. It
 /// has d coefficients or slightly more, and is not trimmed. The exponent must not be 0.
-pub(crate) fn linear_power<F: Field>(
-    field: F,
+pub(crate) fn linear_power<S: Sum>(
+    field: Field<S>,
     shift: u64,
     exponent: u64,
     modulus: &[u64],
 ) -> Vec<u64> {
     let degree = modulus.len() - 1;
     match degree {
-        2 => low_degree::linear_power::<F, 2>(field, shift, exponent, modulus),
-        3 => low_degree::linear_power::<F, 3>(field, shift, exponent, modulus),
-        4 => low_degree::linear_power::<F, 4>(field, shift, exponent, modulus),
-        5..=6 => low_degree::linear_power::<F, 6>(field, shift, exponent, modulus),
-        7..=8 => low_degree::linear_power::<F, 8>(field, shift, exponent, modulus),
-        9..=10 => low_degree::linear_power::<F, 10>(field, shift, exponent, modulus),
+        2 => low_degree::linear_power::<S, 2>(field, shift, exponent, modulus),
+        3 => low_degree::linear_power::<S, 3>(field, shift, exponent, modulus),
+        4 => low_degree::linear_power::<S, 4>(field, shift, exponent, modulus),
+        5..=6 => low_degree::linear_power::<S, 6>(field, shift, exponent, modulus),
+        7..=8 => low_degree::linear_power::<S, 8>(field, shift, exponent, modulus),
+        9..=10 => low_degree::linear_power::<S, 10>(field, shift, exponent, modulus),
         11..=MAX_DEGREE => {
-            low_degree::linear_power::<F, MAX_DEGREE>(field, shift, exponent, modulus)
+            low_degree::linear_power::<S, MAX_DEGREE>(field, shift, exponent, modulus)
         }
         _ if schoolbook_is_quicker(degree) => {
             by_barrett(field, &Schoolbook(field), shift, exponent, modulus)
@@ -52,18 +53,23 @@ pub(super) fn head_start(shift: u64, exponent: u64, degree: usize) -> (usize, u3
 
 /// Multiplies `power` by x + `shift`, where x^d is congruent to `overflow`.
 #[inline(always)]
-pub(super) fn times_linear<F: Field>(field: F, power: &mut [u64], shift: u64, overflow: &[u64]) {
+pub(super) fn times_linear<S: Sum>(
+    field: Field<S>,
+    power: &mut [u64],
+    shift: u64,
+    overflow: &[u64],
+) {
     let top = power[power.len() - 1];
     let mut below = 0;
     for (coefficient, &wrapped) in power.iter_mut().zip(overflow) {
-        let sum = F::dot(F::Sum::default(), &[top, shift], &[wrapped, *coefficient]);
-        (*coefficient, below) = (field.add(below, field.reduce(sum)), *coefficient);
+        let sum = field.dot(&[top, shift], &[wrapped, *coefficient]);
+        (*coefficient, below) = (field.add(below, sum), *coefficient);
     }
 }
 
 /// Barrett's reduction: with x^(2d−2) / modulus at hand, a remainder costs two more products.
-fn by_barrett<F: Field>(
-    field: F,
+fn by_barrett<S: Sum>(
+    field: Field<S>,
     multiplier: &impl Multiplier,
     shift: u64,
     exponent: u64,

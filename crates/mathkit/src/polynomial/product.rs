@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::field::Field;
+use super::sum::Sum;
 
 /// Multiplies polynomials that are not empty.
 pub(super) trait Multiplier {
@@ -18,9 +19,9 @@ pub(super) trait Multiplier {
 }
 
 /// One dot product and one reduction for each coefficient.
-pub(super) struct Schoolbook<F>(pub(super) F);
+pub(super) struct Schoolbook<S>(pub(super) Field<S>);
 
-impl<F: Field> Multiplier for Schoolbook<F> {
+impl<S: Sum> Multiplier for Schoolbook<S> {
     /// The factor reversed, so that dot products run forwards through both.
     type Prepared = Vec<u64>;
 
@@ -35,7 +36,7 @@ impl<F: Field> Multiplier for Schoolbook<F> {
                 &a[index.saturating_sub(top)..],
                 &reversed[top.saturating_sub(index)..],
             );
-            self.0.reduce(F::dot(F::Sum::default(), a, b))
+            self.0.dot(a, b)
         };
         wanted.map(coefficient).collect()
     }
@@ -46,9 +47,9 @@ impl<F: Field> Multiplier for Schoolbook<F> {
         let doubled: Vec<u64> = a.iter().rev().map(|&c| field.add(c, c)).collect();
         let coefficient = |index: usize| {
             let middle = if index % 2 == 0 { a[index / 2] } else { 0 };
-            let sum = F::accumulate(F::Sum::default(), middle, middle);
+            let sum = S::default().plus(middle, middle);
             let lower = &a[index.saturating_sub(top)..(index + 1) / 2];
-            field.reduce(F::dot(sum, lower, &doubled[top.saturating_sub(index)..]))
+            field.reduce(sum.dot(lower, &doubled[top.saturating_sub(index)..]))
         };
         (0..2 * top + 1).map(coefficient).collect()
     }

@@ -14,7 +14,7 @@ use crate::modular::{add_mod, check_modulus, inv_mod, mul_mod, sub_mod};
 ///
 /// The roots are never listed, so their number has no bearing on the time.
 ///
-/// Time, for degree d: that of [`factorize`], plus O(d² + d log d log p) for each prime p in the
+/// Time, for degree d: that of [`factorize`], plus O(d² + d log d · log p) for each prime p in the
 /// modulus. A repeated prime pᵏ adds the cost of [`roots`] modulo pᵏ.
 ///
 /// # Panics

@@ -5,8 +5,9 @@
 
 use crate::modular::add_mod;
 use crate::polynomial::euclid::{gcd, make_monic, quotient};
-use crate::polynomial::field::{Field, MediumField, NarrowField, WideField};
+use crate::polynomial::field::Field;
 use crate::polynomial::power::linear_power;
+use crate::polynomial::sum::{Medium, Narrow, Sum, Wide};
 use crate::polynomial::trim;
 
 /// Below this, trying every residue is quicker. It also keeps 2 away from the fields.
@@ -20,16 +21,9 @@ pub(super) fn count(mut polynomial: Vec<u64>, prime: u64) -> u64 {
         1 => 0,
         2 => 1,
         _ if prime < SEARCH_BELOW => search(&polynomial, prime).count() as u64,
-        terms => {
-            let linear_part = if let Some(field) = NarrowField::new(prime, 2 * terms) {
-                linear_part(field, polynomial)
-            } else if let Some(field) = MediumField::new(prime, 2 * terms) {
-                linear_part(field, polynomial)
-            } else {
-                linear_part(WideField::new(prime), polynomial)
-            };
-            linear_part.len() as u64 - 1
-        }
+        len if Narrow::holds(prime, 2 * len) => count_in(Field::<Narrow>::new(prime), polynomial),
+        len if Medium::holds(prime, 2 * len) => count_in(Field::<Medium>::new(prime), polynomial),
+        _ => count_in(Field::<Wide>::new(prime), polynomial),
     }
 }
 
@@ -41,15 +35,9 @@ pub(super) fn find(mut polynomial: Vec<u64>, prime: u64) -> Vec<u64> {
         0 => (0..prime).collect(),
         1 => Vec::new(),
         _ if prime < SEARCH_BELOW => search(&polynomial, prime).collect(),
-        terms => {
-            if let Some(field) = NarrowField::new(prime, 2 * terms) {
-                split(field, polynomial)
-            } else if let Some(field) = MediumField::new(prime, 2 * terms) {
-                split(field, polynomial)
-            } else {
-                split(WideField::new(prime), polynomial)
-            }
-        }
+        len if Narrow::holds(prime, 2 * len) => find_in(Field::<Narrow>::new(prime), polynomial),
+        len if Medium::holds(prime, 2 * len) => find_in(Field::<Medium>::new(prime), polynomial),
+        _ => find_in(Field::<Wide>::new(prime), polynomial),
     }
 }
 
@@ -71,7 +59,7 @@ fn search(polynomial: &[u64], prime: u64) -> impl Iterator<Item = u64> + '_ {
 
 /// gcd(f, x^p − x), for a trimmed f that is not constant. Its coefficients need no encoding:
 /// reading residues as encoded values only scales f by a unit.
-fn linear_part<F: Field>(field: F, mut polynomial: Vec<u64>) -> Vec<u64> {
+fn linear_part<S: Sum>(field: Field<S>, mut polynomial: Vec<u64>) -> Vec<u64> {
     if polynomial.len() == 2 {
         return polynomial;
     }
@@ -82,9 +70,13 @@ fn linear_part<F: Field>(field: F, mut polynomial: Vec<u64>) -> Vec<u64> {
     gcd(field, polynomial, frobenius)
 }
 
+fn count_in<S: Sum>(field: Field<S>, polynomial: Vec<u64>) -> u64 {
+    linear_part(field, polynomial).len() as u64 - 1
+}
+
 /// Finds the roots. (x + c)^((p−1)/2) − 1 vanishes at the r for which r + c is a non-zero square,
 /// about half of them, so its gcd with a product of linear factors tends to halve that.
-fn split<F: Field>(field: F, polynomial: Vec<u64>) -> Vec<u64> {
+fn find_in<S: Sum>(field: Field<S>, polynomial: Vec<u64>) -> Vec<u64> {
     let one = field.encode(1);
     let mut roots = Vec::new();
     let mut pending = vec![linear_part(field, polynomial)];

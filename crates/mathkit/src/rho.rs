@@ -7,7 +7,7 @@ use crate::montgomery::Montgomery;
 const BATCH: u32 = 64;
 
 /// A proper divisor of the ring's modulus, which must be composite.
-pub(super) fn find_divisor(ring: Montgomery) -> u64 {
+pub(crate) fn find_divisor(ring: Montgomery) -> u64 {
     // A walk can close modulo every prime at the same step. Another increment gives another walk.
     let mut increment = 1;
     loop {

@@ -1,14 +1,12 @@
 //! Factorisation: trial division, then Pollard's rho or elliptic curves on what is left.
 
-mod elliptic_curve;
-mod rho;
-
 use std::{array, fmt, iter, ops::Deref};
 
 use crate::isqrt::isqrt;
 use crate::montgomery::Montgomery;
 use crate::primality::passes_baillie_psw;
 use crate::trial_division::{SMALL_PRIMES, TRIAL_BOUND};
+use crate::{elliptic_curve, rho};
 
 /// The product of the first 16 primes exceeds `u64::MAX`.
 const MAX_PRIMES: usize = 15;
@@ -46,7 +44,8 @@ pub fn factorize(n: u64) -> Factorization {
         factors.include(2, twos);
     }
     let mut rest = n >> twos;
-    for group in SMALL_PRIMES.chunks_exact(9) {
+    // Whether the rest must be prime is worth asking only now and then.
+    for group in SMALL_PRIMES.chunks(9) {
         if rest < group[0].prime * group[0].prime {
             break;
         }
@@ -65,16 +64,13 @@ pub fn factorize(n: u64) -> Factorization {
 
 impl Factorization {
     fn include(&mut self, prime: u64, exponent: u32) {
-        let place = self.iter().take_while(|pair| pair.0 < prime).count();
-        if self.pairs[place].0 == prime {
-            self.pairs[place].1 += exponent;
-        } else {
-            for index in (place..self.len).rev() {
-                self.pairs[index + 1] = self.pairs[index];
-            }
-            self.pairs[place] = (prime, exponent);
+        let place = self.partition_point(|pair| pair.0 < prime);
+        if self.pairs[place].0 != prime {
+            self.pairs.copy_within(place..self.len, place + 1);
+            self.pairs[place] = (prime, 0);
             self.len += 1;
         }
+        self.pairs[place].1 += exponent;
     }
 
     /// Includes a power of `n`, which is prime or has no factor below [`TRIAL_BOUND`].
