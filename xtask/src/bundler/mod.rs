@@ -6,6 +6,7 @@
 //! | [`logging`] | stand-ins for `log` and `env_logger` |
 //! | [`load`] | source into a [`tree`], by way of [`edition`], [`environment`] and [`macro_rules`] |
 //! | [`prune`] | what `main` reaches, as [`resolve`] finds it |
+//! | [`refusals`] | whether all of that can go into one file |
 //! | [`emit`] | the text, with every path pointing at its new place |
 //! | [`verify`] | rustc's opinion of the text |
 
@@ -19,6 +20,7 @@ mod macro_rules;
 mod origin;
 mod paths;
 mod prune;
+mod refusals;
 mod resolve;
 mod site;
 mod tokens;
@@ -34,9 +36,7 @@ use cargo_metadata::{Edition, PackageId};
 
 use self::cargo::{CrateId, Graph, Supply};
 use self::emit::{Listing, Style};
-use self::prune::Kept;
 use self::resolve::{Globs, Resolver};
-use self::tree::{Kind, Tree};
 
 pub struct Options {
     pub profile: Profile,
@@ -74,11 +74,7 @@ impl Bundle {
 pub fn bundle(project: &Project, binary: Binary, options: &Options) -> Result<Bundle> {
     let mut graph = Graph::of(project, binary, &options.profile)?;
     if graph[CrateId::BINARY].supply == Supply::Edition2015 {
-        let main = origin::Origin {
-            file: binary.target.src_path.as_std_path().into(),
-            line: 1,
-        };
-        return Err(graph[CrateId::BINARY].refusal(&main));
+        return Err(refusals::of_old_binary(&graph));
     }
     logging::stub_out(&mut graph);
     let mut edition = options
@@ -116,11 +112,8 @@ pub fn bundle(project: &Project, binary: Binary, options: &Options) -> Result<Bu
             edition = graph[newer].target.edition;
             continue;
         }
-        if let Some((&krate, origin)) = kept.unavailable.first_key_value() {
-            return Err(graph[krate].refusal(origin));
-        }
-
-        let mut warnings = edition_hazards(&tree, &graph, &kept, edition)?;
+        refusals::check_crates(&resolver, &kept)?;
+        let mut warnings = refusals::check_edition(&resolver, &kept, edition)?;
         let style = Style {
             edition,
             minify: options.minify,
@@ -144,36 +137,6 @@ pub fn bundle(project: &Project, binary: Binary, options: &Options) -> Result<Bu
         };
         return within_limit(bundle, options);
     }
-}
-
-/// Refuses the user's own kept code that the bundle's edition would run differently, and warns of
-/// such code in other people's crates, which the user cannot change.
-fn edition_hazards(
-    tree: &Tree,
-    graph: &Graph,
-    kept: &Kept,
-    edition: Edition,
-) -> Result<Vec<String>> {
-    let mut warnings = Vec::new();
-    for (&krate, loaded) in &tree.crates {
-        for (origin, description) in &loaded.environment.migration.hazards {
-            let covers = |id| {
-                let node = &tree[id];
-                !matches!(node.kind, Kind::Module { .. } | Kind::Trait | Kind::Impl(_))
-                    && node.origin.file == origin.file
-                    && (node.origin.line..=node.last_line).contains(&origin.line)
-            };
-            if !tree.ids().any(|id| kept.contains(id) && covers(id)) {
-                continue;
-            }
-            let problem = format!("this may run differently in edition {edition}: {description}");
-            if graph[krate].is_local() {
-                return Err(origin.refusal(problem, edition::REMEDY));
-            }
-            warnings.push(format!("{origin}: {problem}"));
-        }
-    }
-    Ok(warnings)
 }
 
 fn within_limit(bundle: Bundle, options: &Options) -> Result<Bundle> {

@@ -9,7 +9,6 @@ use cargo_metadata::{DependencyKind, Edition, NodeDep, Package, PackageId, Targe
 use itertools::Itertools;
 
 use super::{stdout_of, Binary, Project};
-use crate::bundler::origin::Origin;
 use crate::bundler::site::Profile;
 
 /// A position in a [`Graph`].
@@ -65,38 +64,6 @@ impl Crate<'_> {
     pub fn is_from_crates_io(&self) -> bool {
         let source = self.package.source.as_ref();
         source.is_some_and(|source| source.is_crates_io())
-    }
-
-    /// The error for code at `origin` that needs this crate, which cannot be inlined.
-    pub fn refusal(&self, origin: &Origin) -> anyhow::Error {
-        let name = &self.package.name;
-        match self.supply {
-            Supply::ProceduralMacro => origin.refusal(
-                format!("this uses the procedural macro crate `{name}`, which cannot run inside a single file"),
-                "write the macro with `macro_rules!`, or put its expansion here",
-            ),
-            Supply::Stub(_) => origin.refusal(
-                format!("this uses a part of `{name}` that its no-op stand-in lacks"),
-                format!("set logging up with `{name}::init()` or a `Builder` that writes to standard error"),
-            ),
-            _ => origin.refusal(
-                format!("this needs `{name}`, which {} sets to edition 2015", self.edition_setting()),
-                "run `cargo fix --edition` on that crate and set `edition = \"2018\"`, or use a newer release of it",
-            ),
-        }
-    }
-
-    /// The manifest's `edition` line, or its first line where 2015 is implied.
-    fn edition_setting(&self) -> Origin {
-        let file = self.package.manifest_path.as_std_path();
-        let manifest = std::fs::read_to_string(file).unwrap_or_default();
-        let line = manifest
-            .lines()
-            .position(|line| line.starts_with("edition"));
-        Origin {
-            file: file.into(),
-            line: line.unwrap_or(0) + 1,
-        }
     }
 }
 

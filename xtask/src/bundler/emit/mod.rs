@@ -7,6 +7,7 @@ mod listing;
 mod names;
 mod print;
 mod relocate;
+mod spelling;
 
 pub use listing::Listing;
 
@@ -115,6 +116,10 @@ impl Emitter<'_> {
                 && self.tree.ancestry(id).any(has_its_name)
     }
 
+    fn is_minified(&self, id: NodeId) -> bool {
+        self.minify && !self.is_solution(id)
+    }
+
     /// A `macro_rules!` in the binary's root would stay in scope in the libraries below it.
     fn solution_hides_a_macro_from(&self, libraries: &Listing) -> bool {
         let (root, text) = (self.tree.root_of(CrateId::BINARY), libraries.text());
@@ -165,10 +170,9 @@ impl Emitter<'_> {
             .filter(|name| *name != "std")
             .map(|name| ident_of(name));
         let with_macros = with_macros.iter().map(|name| ident_of(name));
-        quote!(#(extern crate #plain;)* #(#[macro_use] extern crate #with_macros;)*)
+        quote!(#(pub extern crate #plain;)* #(#[macro_use] pub extern crate #with_macros;)*)
     }
 
-    /// A library's contents are not indented, which saves about a tenth of its bytes.
     fn write_library(
         &self,
         id: CrateId,
@@ -192,32 +196,28 @@ impl Emitter<'_> {
         let attributes = self.relocate(root, &self.tree[root].tokens)?;
         let name = self.names.module_of(id).map(ident_of);
         let shell = quote!(#platform #lints pub mod #name { #attributes });
-        self.write_module(root, shell, (0, 0), listing)
+        self.write_module(root, shell, 0, listing)
     }
 
-    /// `depths` are the indentation of the module and that of its contents.
+    /// A library's modules are not indented: they read as their own files do, and save a tenth of
+    /// their bytes. Their closing braces are labelled instead.
     fn write_module(
         &self,
         id: NodeId,
         shell: TokenStream,
-        depths: (usize, usize),
+        depth: usize,
         listing: &mut Listing,
     ) -> Result<()> {
-        const MARKER: &str = "struct __Contents;";
-        let text = self.print(
-            id,
-            filled(
-                &shell,
-                quote!(
-                    struct __Contents;
-                ),
-            ),
-            depths.0,
-        )?;
-        let (opening, closing) = text.rsplit_once(MARKER).unwrap_or((&text, ""));
+        let text = self.print(id, filled(&shell, quote!(contents!();)), depth)?;
+        let (opening, closing) = text.rsplit_once("contents!();").unwrap_or((&text, ""));
         self.push(id, format!("{}\n", opening.trim_end()), listing);
-        self.write_contents(id, depths.1, listing)?;
-        self.push(id, closing.trim_start_matches('\n').to_owned(), listing);
+        let is_indented = self.is_solution(id);
+        self.write_contents(id, depth + usize::from(is_indented), listing)?;
+        let closing = match is_indented || self.minify {
+            true => closing.trim_start_matches('\n').to_owned(),
+            false => format!("}} // {}\n", self.tree.module_path(id)),
+        };
+        self.push(id, closing, listing);
         Ok(())
     }
 
@@ -227,16 +227,16 @@ impl Emitter<'_> {
         let mut follows_import = true;
         for id in self.solution_first(self.kept_children(module)) {
             let is_import = matches!(self.tree[id].kind, Kind::Use);
-            let is_first = listing.parts.len() == start && self.tree[module].parent.is_some();
-            if !(is_import && follows_import || is_first) && (!self.minify || self.is_solution(id))
-            {
+            let is_first =
+                listing.parts.len() == start && module != self.tree.root_of(CrateId::BINARY);
+            if !(is_import && follows_import || is_first) && !self.is_minified(id) {
                 self.push(module, "\n".to_owned(), listing);
             }
             follows_import = is_import;
             match self.tree[id].kind {
                 Kind::Module { .. } => {
                     let shell = self.relocate(id, &self.tree[id].tokens)?;
-                    self.write_module(id, shell, (depth, depth + 1), listing)?;
+                    self.write_module(id, shell, depth, listing)?;
                 }
                 _ => self.write(id, self.tokens_of(id)?, depth, listing)?,
             }
@@ -320,7 +320,7 @@ impl Emitter<'_> {
     }
 
     fn print(&self, id: NodeId, code: TokenStream, depth: usize) -> Result<String> {
-        let layout = match self.minify && !self.is_solution(id) {
+        let layout = match self.is_minified(id) {
             true => Layout::Minified,
             false => Layout::Pretty { depth },
         };

@@ -1,15 +1,24 @@
-//! Turns tokens into text, laid out by prettyplease or squeezed.
+//! Turns items into text with prettyplease, except for the parts that it must not lay out.
 
 use std::cell::RefCell;
+use std::collections::HashMap;
 
-use proc_macro2::{Delimiter, Spacing, TokenStream, TokenTree};
+use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
+use syn::visit_mut::{self, VisitMut};
+use syn::{parse_quote, Type};
 
-const VERBATIM: &str = "__xtask_verbatim_";
+use super::spelling::{as_written, squeezed, Lines};
+use crate::bundler::tokens::{for_each_level, Shapes};
 
+const PLACEHOLDER: &str = "__xtask_spelt_";
+
+/// prettyplease prints a macro's tokens as a run-on line, with spaces that `stringify!` would
+/// show. So it gets placeholders, which are then replaced by the author's own spelling.
 #[derive(Default)]
 pub struct Printer {
-    verbatim: RefCell<Vec<String>>,
+    spellings: RefCell<Vec<Lines>>,
+    numbers: RefCell<HashMap<Lines, usize>>,
 }
 
 #[derive(Clone, Copy)]
@@ -22,16 +31,25 @@ pub enum Layout {
 }
 
 impl Printer {
-    /// A token that is printed as exactly `text`.
-    pub fn verbatim(&self, text: &str) -> TokenStream {
-        let mut texts = self.verbatim.borrow_mut();
-        let known = texts.iter().position(|known| known == text);
-        let number = known.unwrap_or_else(|| {
-            texts.push(text.to_owned());
-            texts.len() - 1
+    /// A token that prints as `code` was written.
+    pub fn spelt_tokens(&self, code: &TokenStream) -> TokenStream {
+        if code.is_empty() {
+            return TokenStream::new();
+        }
+        let mut spellings = self.spellings.borrow_mut();
+        let mut numbers = self.numbers.borrow_mut();
+        let number = numbers.entry(as_written(code)).or_insert_with_key(|lines| {
+            spellings.push(lines.clone());
+            spellings.len() - 1
         });
-        let placeholder = format_ident!("{VERBATIM}{number}_");
+        let placeholder = format_ident!("{PLACEHOLDER}{number}");
         quote!(#placeholder)
+    }
+
+    /// An item that prints as `item` was written.
+    pub fn spelt_item(&self, item: &TokenStream) -> TokenStream {
+        let placeholder = self.spelt_tokens(item);
+        quote!(#placeholder!();)
     }
 
     /// Prints items, or a module's inner attributes, as whole lines.
@@ -39,17 +57,44 @@ impl Printer {
         if code.is_empty() {
             return Ok(String::new());
         }
-        let mut text = match layout {
+        self.fill_placeholders(match layout {
             Layout::Pretty { depth } => pretty(code, depth)?,
             // Going through prettyplease turns invisible groups into the parentheses they need.
-            Layout::Minified => minified(pretty(code, 0)?.parse()?),
-        };
-        if text.contains(VERBATIM) {
-            for (number, original) in self.verbatim.borrow().iter().enumerate() {
-                text = text.replace(&format!("{VERBATIM}{number}_"), original);
-            }
+            Layout::Minified => squeezed(&pretty(code, 0)?.parse()?) + "\n",
+        })
+    }
+
+    /// Looks among tokens and not in the text, which a string literal could imitate.
+    fn fill_placeholders(&self, text: String) -> syn::Result<String> {
+        if !text.contains(PLACEHOLDER) {
+            return Ok(text);
         }
-        Ok(text)
+        let spellings = self.spellings.borrow();
+        let mut found = Vec::new();
+        for_each_level(&text.parse()?, &mut |level| {
+            found.extend((0..level.len()).filter_map(|at| {
+                let ident = level.ident(at)?;
+                let number: usize = ident.to_string().strip_prefix(PLACEHOLDER)?.parse().ok()?;
+                Some((ident.span().byte_range(), spellings.get(number)?))
+            }));
+        });
+        found.sort_by_key(|(bytes, _)| bytes.start);
+
+        let (mut filled, mut copied) = (String::new(), 0);
+        for (bytes, lines) in found {
+            filled += &text[copied..bytes.start];
+            let this_line = filled.rsplit('\n').next().unwrap_or_default();
+            let margin = this_line.len() - this_line.trim_start().len();
+            for (at, (indent, line)) in lines.iter().enumerate() {
+                if at > 0 {
+                    filled += &format!("\n{:1$}", "", margin + indent);
+                }
+                filled += line;
+            }
+            let rest = &text[bytes.end..];
+            copied = text.len() - rest.strip_prefix("!();").unwrap_or(rest).len();
+        }
+        Ok(filled + &text[copied..])
     }
 }
 
@@ -58,78 +103,25 @@ fn pretty(mut code: TokenStream, depth: usize) -> syn::Result<String> {
     for _ in 0..depth {
         code = quote!(mod m { #code });
     }
-    let text = prettyplease::unparse(&syn::parse2(code)?);
+    let mut file = syn::parse2(code)?;
+    OpenTypeGroups.visit_file_mut(&mut file);
+    let text = prettyplease::unparse(&file).trim_end().to_owned() + "\n";
     let lines: Vec<&str> = text.split_inclusive('\n').collect();
     Ok(lines[depth..lines.len() - depth].concat())
 }
 
-fn minified(code: TokenStream) -> String {
-    let mut text = String::new();
-    squeeze(code, &mut text);
-    text + "\n"
-}
+/// Takes a macro's `$type` out of its invisible group, which hides from prettyplease that
+/// `1 as $type << 2` or `&$type` needs parentheses.
+struct OpenTypeGroups;
 
-fn squeeze(code: TokenStream, text: &mut String) {
-    let mut previous: Option<TokenTree> = None;
-    for token in code {
-        if previous.is_some_and(|previous| would_fuse(&previous, &token)) {
-            text.push(' ');
-        }
-        match &token {
-            TokenTree::Group(group) => {
-                let (open, close) = match group.delimiter() {
-                    Delimiter::Brace => ('{', '}'),
-                    Delimiter::Bracket => ('[', ']'),
-                    Delimiter::Parenthesis | Delimiter::None => ('(', ')'),
-                };
-                text.push(open);
-                squeeze(group.stream(), text);
-                text.push(close);
-            }
-            other => *text += &other.to_string(),
-        }
-        previous = Some(token);
-    }
-}
-
-/// Whether two tokens need a space between them to stay the same two tokens.
-fn would_fuse(left: &TokenTree, right: &TokenTree) -> bool {
-    use TokenTree::{Group, Ident, Literal, Punct};
-    match (left, right) {
-        (Group(_), _) | (_, Group(_)) => false,
-        (Ident(_) | Literal(_), Ident(_) | Literal(_)) => true,
-        (Ident(_), Punct(right)) => matches!(right.as_char(), '\'' | '#'),
-        (Literal(left), Punct(right)) => {
-            matches!(right.as_char(), '\'' | '#')
-                || right.as_char() == '.' && left.to_string().ends_with('.')
-        }
-        (Punct(left), Punct(_)) => {
-            left.spacing() == Spacing::Alone && !",;".contains(left.as_char())
-        }
-        (Punct(left), _) => left.as_char() == '#',
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn minified_code_has_the_same_tokens() {
-        let code = r##"fn f<'a>(x: &'a mut u8) { m!(1. .. 2, a / *b, c < -d, & &e, r #x, # "s", b 'c'); 'l: loop { break 'l } }"##;
-        let spelling = |text: &str| {
-            let mut tokens = Vec::new();
-            crate::bundler::tokens::for_each_level(&text.parse().unwrap(), &mut |level| {
-                let leaves = level.iter().filter(|it| !matches!(it, TokenTree::Group(_)));
-                tokens.extend(leaves.map(ToString::to_string));
-            });
-            tokens
-        };
-        let squeezed = minified(code.parse().unwrap());
-        assert!(squeezed.len() < code.len());
-        assert_eq!(spelling(&squeezed), spelling(code));
-        for apart in ["< -", "& &", "/ *", "1. .."] {
-            assert!(squeezed.contains(apart), "{squeezed}");
+impl VisitMut for OpenTypeGroups {
+    fn visit_type_mut(&mut self, ty: &mut Type) {
+        visit_mut::visit_type_mut(self, ty);
+        if let Type::Group(group) = ty {
+            *ty = match &*group.elem {
+                Type::TraitObject(object) if object.bounds.len() > 1 => parse_quote!((#object)),
+                inner => inner.clone(),
+            };
         }
     }
 }

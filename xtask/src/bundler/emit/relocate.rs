@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use itertools::Itertools;
-use proc_macro2::{Delimiter, Group, Literal, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Literal, TokenStream, TokenTree};
 use quote::{quote, ToTokens};
 
 use super::{attributes, Emitter};
@@ -70,6 +70,10 @@ struct Setting {
     /// In a macro's arguments or patterns, where an attribute may be needed for a match.
     is_matched: bool,
     is_in_rules: bool,
+    /// Inside something that will be printed as it was written.
+    is_spelt: bool,
+    /// Where a lone `crate` is a word to be matched, and not the start of a path.
+    matches_crate: bool,
 }
 
 /// Replacement tokens, and how many of the original ones they replace.
@@ -85,11 +89,12 @@ impl Relocator<'_> {
             let rewritten = if let Some(brackets) = level.attribute(at) {
                 self.attribute(&level[at..=brackets], setting)?
             } else if let Some(rules) = level.macro_definition(at) {
-                self.definition(&level[at..=rules])?
+                self.definition(&level[at..=rules], setting)?
             } else if level.macro_call(at).is_some() {
                 self.call(&level[at..at + 3], &mut output, setting)?
             } else {
-                self.crate_path(&level, at)
+                let placed = |(path, length)| (in_place_of(path, &level[at..at + length]), length);
+                self.crate_path(&level, at, setting).map(placed)
             };
             match (rewritten, &level[at]) {
                 (Some((tokens, length)), _) => {
@@ -128,7 +133,8 @@ impl Relocator<'_> {
             ));
         }
         let is_type_name = level.is_word(at, "type_name") || level.is_word(at, "type_name_of_val");
-        if is_type_name && self.emitter.tree.crates.len() > 1 {
+        let is_local = || self.emitter.graph[self.node.krate].is_local();
+        if is_type_name && is_local() && self.emitter.tree.crates.len() > 1 {
             self.emitter.warn(
                 &origin(),
                 "the names of library types start differently in the bundle",
@@ -159,20 +165,32 @@ impl Relocator<'_> {
         Ok(Some((output, attribute.len())))
     }
 
-    fn definition(&self, definition: &[TokenTree]) -> Result<Rewritten> {
+    fn definition(&self, definition: &[TokenTree], outer: Setting) -> Result<Rewritten> {
         let mut output = definition.to_vec();
         let Some(TokenTree::Group(rules)) = output.pop() else {
             return Ok(None);
         };
-        let exported_name = self.emitter.names.exported_name(self.id);
-        let is_the_node = self
+        let own = self
             .emitter
             .tree
             .macro_rules(self.id)
-            .is_some_and(|it| definition.ident(2).map(name_of) == Some(it.name.clone()));
-        if let Some(name) = exported_name.filter(|_| is_the_node) {
-            output[2] = ident_of(&name).into();
+            .filter(|_| !outer.is_in_rules);
+        if let Some(name) = self
+            .emitter
+            .names
+            .exported_name(self.id)
+            .filter(|_| own.is_some())
+        {
+            output.splice(
+                2..,
+                in_place_of(ident_of(&name).into_token_stream(), &definition[2..3]),
+            );
         }
+        let is_spelt = own.is_some_and(|own| {
+            let is_plain =
+                !self.emitter.is_minified(self.id) || self.emitter.may_stringify(&own.name);
+            is_plain && !self.node.is_generated && rules.delimiter() == Delimiter::Brace
+        });
         let environment = &self.emitter.tree.crates[&self.caller].environment;
         let mut is_pattern = false;
         let mut rewritten = Vec::new();
@@ -183,6 +201,8 @@ impl Relocator<'_> {
                     let setting = Setting {
                         is_matched: is_pattern,
                         is_in_rules: true,
+                        matches_crate: is_pattern,
+                        is_spelt: outer.is_spelt || is_spelt,
                     };
                     regroup(&group, self.rewrite(&group.stream(), setting)?)
                 }
@@ -190,7 +210,11 @@ impl Relocator<'_> {
             });
         }
         output.push(regroup(&rules, rewritten.into_iter().collect()));
-        Ok(Some((output.into_iter().collect(), definition.len())))
+        let mut output = stream_of(&output);
+        if is_spelt {
+            output = self.emitter.printer.spelt_item(&output);
+        }
+        Ok(Some((output, definition.len())))
     }
 
     /// `before` is the output so far, from which a folded macro's `std::` is removed.
@@ -219,44 +243,44 @@ impl Relocator<'_> {
         }
 
         let is_stringify = name == "stringify" && !is_ours;
+        let may_stringify = self.emitter.may_stringify(&name_of(name));
+        let is_spelt = may_stringify
+            || is_ours && !self.emitter.is_minified(self.id) && !self.node.is_generated;
         let mut contents = arguments.stream();
         if !is_stringify {
-            contents = self.rewrite(
-                &contents,
-                Setting {
-                    is_matched: true,
-                    ..setting
-                },
-            )?;
+            let inside = Setting {
+                is_matched: true,
+                matches_crate: self.has_crate_pattern(&name_of(name)),
+                is_spelt: setting.is_spelt || is_spelt,
+                ..setting
+            };
+            contents = self.rewrite(&contents, inside)?;
         }
-        if is_stringify || is_ours && self.emitter.may_stringify(&name_of(name)) {
-            contents = self.spelt_as_in_source(arguments, contents, &call[0]);
+        if may_stringify
+            && !setting.is_in_rules
+            && contents.to_string() != arguments.stream().to_string()
+        {
+            let warning = "a path in these macro arguments changes in the bundle, which `stringify!` would show";
+            self.emitter.warn(&self.origin_of(&call[0]), warning);
         }
-        let arguments = regroup(arguments, contents);
-        Ok(Some((quote!(#name! #arguments), 3)))
+        if is_spelt && !setting.is_spelt {
+            contents = self.emitter.printer.spelt_tokens(&contents);
+        }
+        Ok(Some((
+            stream_of(&[
+                call[0].clone(),
+                call[1].clone(),
+                regroup(arguments, contents),
+            ]),
+            3,
+        )))
     }
 
-    /// `stringify!` sees the spaces between tokens, so the printer must not choose them.
-    fn spelt_as_in_source(
-        &self,
-        original: &Group,
-        contents: TokenStream,
-        at: &TokenTree,
-    ) -> TokenStream {
-        let source = original.span().source_text().unwrap_or_default();
-        let inside = source
-            .get(1..source.len().saturating_sub(1))
-            .unwrap_or_default();
-        let is_unchanged = |lexed: TokenStream| lexed.to_string() == contents.to_string();
-        if inside.parse().is_ok_and(is_unchanged) {
-            return self.emitter.printer.verbatim(inside);
-        }
-        if trees(&contents).len() > 1 {
-            let warning =
-                "these macro arguments are respelt in the bundle, which `stringify!` would show";
-            self.emitter.warn(&self.origin_of(at), warning);
-        }
-        contents
+    fn has_crate_pattern(&self, macro_name: &str) -> bool {
+        let tree = self.emitter.tree;
+        let definitions = tree.macros.get(macro_name).into_iter().flatten();
+        let mut rules = definitions.filter_map(|&id| tree.macro_rules(id));
+        rules.any(|it| it.rules.matches_the_word_crate())
     }
 
     fn location(&self, name: &str, span: proc_macro2::Span) -> Literal {
@@ -274,7 +298,7 @@ impl Relocator<'_> {
     }
 
     /// Rewrites the ways of naming a crate: `crate`, `$crate`, `::name` and `extern crate name`.
-    fn crate_path(&self, level: &[TokenTree], at: usize) -> Rewritten {
+    fn crate_path(&self, level: &[TokenTree], at: usize, setting: Setting) -> Rewritten {
         let names = &self.emitter.names;
         let path_to = |krate: CrateId| names.path_to(&Extern::Crate(krate));
         let extern_at = |at: usize| {
@@ -321,9 +345,20 @@ impl Relocator<'_> {
             return Some((quote!(pub(#restriction)), 2));
         }
         let krate = match level.ident(at)?.to_string().as_str() {
+            "crate" if setting.matches_crate && !level.is_path_separator(at + 1) => return None,
             "crate" => self.caller,
             other => as_dollar_crate(other)?,
         };
         Some((path_to(krate).into_token_stream(), 1))
     }
+}
+
+/// `tokens`, placed in the source where `replaced` stood, so that they are spaced as it was.
+fn in_place_of(tokens: TokenStream, replaced: &[TokenTree]) -> TokenStream {
+    let (first, last) = (replaced[0].span(), replaced[replaced.len() - 1].span());
+    let placed = tokens.into_iter().map(|mut token| {
+        token.set_span(first.join(last).unwrap_or(first));
+        token
+    });
+    placed.collect()
 }

@@ -12,7 +12,7 @@ use super::items::conditions_in;
 use super::{Loader, Place};
 use crate::bundler::paths::{dollar_crate, Path};
 use crate::bundler::resolve::{Globs, Resolver, Target, Viewpoint};
-use crate::bundler::tokens::{for_each_level, name_of, names_in, Shapes};
+use crate::bundler::tokens::{flat_trees, for_each_level, name_of, names_in, Shapes};
 use crate::bundler::tree::{Expansion, Kind, Namespace, NodeId, WritingOut};
 
 /// A call nested deeper than this stays unexpanded.
@@ -122,7 +122,7 @@ impl Loader<'_> {
             expansion: Some((self.tree[call.node].origin.line, depth)),
             ..call.place
         };
-        if evaluated.decided_any {
+        if evaluated.decided_any || passes_lone_crate(&call.arguments) {
             self.prefer_writing_out(&place, WritingOut::Preferred);
         }
         match generated {
@@ -183,4 +183,10 @@ fn names_of_its_own(body: &TokenStream) -> HashSet<String> {
         names.extend(literal.filter_map(|at| level.ident(at).map(name_of)));
     });
     names
+}
+
+/// A lone `crate` is one token, and in the bundle it becomes several that may no longer match.
+fn passes_lone_crate(arguments: &TokenStream) -> bool {
+    let level = flat_trees(arguments);
+    (0..level.len()).any(|at| level.is_word(at, "crate") && !level.is_path_separator(at + 1))
 }

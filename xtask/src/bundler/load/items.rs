@@ -14,6 +14,7 @@ use crate::bundler::cargo::Supply;
 use crate::bundler::environment::is_disabled;
 use crate::bundler::macro_rules::Rules;
 use crate::bundler::paths::Import;
+use crate::bundler::refusals;
 use crate::bundler::tokens::{
     anywhere, flat_trees, name_of, names_in, outer_attributes, regroup, stream_of, trees, Shapes,
 };
@@ -249,7 +250,10 @@ impl Loader<'_> {
                 self.graph[id].supply,
                 Supply::ProceduralMacro | Supply::Edition2015
             ) {
-                return Err(self.graph[id].refusal(&place.origin(item.ident.span())));
+                return Err(refusals::of_crate(
+                    &self.graph[id],
+                    &place.origin(item.ident.span()),
+                ));
             }
         }
         let krate = self.tree.crates.get_mut(&place.krate);

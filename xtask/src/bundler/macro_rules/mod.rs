@@ -9,7 +9,7 @@ use std::collections::HashMap;
 
 use proc_macro2::{Ident, Spacing, TokenStream, TokenTree};
 
-use super::tokens::{flat_trees, Shapes};
+use super::tokens::{anywhere, flat_trees, Shapes};
 
 /// The rules of one macro.
 pub struct Rules(Vec<Rule>);
@@ -49,6 +49,12 @@ impl Rules {
 
     pub fn bodies(&self) -> impl Iterator<Item = &TokenStream> {
         self.0.iter().map(|rule| &rule.body)
+    }
+
+    pub fn matches_the_word_crate(&self) -> bool {
+        let has_word =
+            |rule: &Rule| anywhere(&rule.pattern, |level, at| level.is_word(at, "crate"));
+        self.0.iter().any(has_word)
     }
 
     /// Expands one call, writing `dollar_crate` for each `$crate`.

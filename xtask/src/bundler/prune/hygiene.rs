@@ -20,14 +20,10 @@ pub fn can_write_out(tree: &Tree, call: NodeId) -> bool {
         }
     }
     pieces.into_iter().all(|piece| {
-        let could_clash = names_in(piece)
-            .iter()
-            .any(|name| shared_names.contains(name));
-        !passes_fragment_on(tree, piece, Inside::Code)
-            && !(could_clash
-                && variables_of(tree, piece)
-                    .iter()
-                    .any(|name| shared_names.contains(name)))
+        let is_shared = |name: &String| shared_names.contains(name);
+        let clashes = names_in(piece).iter().any(is_shared)
+            && variables_of(tree, piece).iter().any(is_shared);
+        !clashes && !passes_fragment_on(tree, piece, Inside::Code)
     })
 }
 

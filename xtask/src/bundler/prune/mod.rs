@@ -19,7 +19,6 @@ use self::calls::Walk;
 use self::members::Members;
 use self::references::References;
 use super::cargo::CrateId;
-use super::origin::Origin;
 use super::paths::{Binding, Path};
 use super::resolve::{Ambient, Resolution, Resolver, Target, Viewpoint};
 use super::tree::{Kind, Namespace, NodeId, Tree};
@@ -36,8 +35,8 @@ pub struct Kept {
     /// For each module, the names that it needs to have imported.
     pub ambient: HashMap<NodeId, BTreeSet<Ambient>>,
     pub callers: HashMap<NodeId, BTreeSet<Caller>>,
-    /// The crates that kept code needs and cannot have, each with the first place that does.
-    pub unavailable: BTreeMap<CrateId, Origin>,
+    /// The crates that kept code needs and cannot have, each with the items that do.
+    pub unavailable: BTreeMap<CrateId, BTreeSet<NodeId>>,
 }
 
 impl Kept {
@@ -110,7 +109,8 @@ impl Pruner<'_> {
                     self.kept
                         .unavailable
                         .entry(krate)
-                        .or_insert_with(|| node.origin.clone());
+                        .or_default()
+                        .insert(from.node);
                 }
             }
         }

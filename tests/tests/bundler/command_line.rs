@@ -1,0 +1,178 @@
+//! The flags of `bundle`, and its answers to bad input.
+
+use tests::{executable, run};
+
+use crate::project::Project;
+
+const ONE_BINARY: &str = r#"-- crate . --
+kit = { path = "kit" }
+-- src/main.rs --
+/// Doubles a line's length.
+fn main() {
+    let line = std::io::stdin().lines().next().unwrap().unwrap();
+    println!("{}", kit::maths::double(line.len()));
+}
+-- crate kit --
+-- kit/src/lib.rs --
+pub mod maths {
+    /// Twice as much.
+    pub fn double(n: usize) -> usize { n * 2 }
+}
+-- input.txt --
+abc
+"#;
+
+const THREE_BINARIES: &str = r#"-- crate . --
+[features]
+extra = []
+[[bin]]
+name = "gated"
+required-features = ["extra"]
+-- src/bin/gated.rs --
+#[cfg(feature = "extra")]
+fn main() {}
+-- src/bin/broken.rs --
+mod gone;
+-- src/bin/a-b.rs --
+fn main() {}
+"#;
+
+#[test]
+fn the_default_folder_and_stdout_get_the_same_bytes() {
+    let project = Project::from_script(ONE_BINARY);
+    let finished = project.bundle("");
+    let written = project.read("target/submissions/app.rs");
+    let row: Vec<_> = finished
+        .stdout
+        .lines()
+        .nth(1)
+        .unwrap()
+        .split_whitespace()
+        .collect();
+    assert_eq!(row[1], written.len().to_string());
+    assert_eq!(project.bundled("--no-verify"), written);
+
+    let elsewhere = Project::empty();
+    let mut command = elsewhere.command(executable("xtask"));
+    command.args([
+        "bundle",
+        "app",
+        "--stdout",
+        "--no-verify",
+        "--manifest-path",
+    ]);
+    assert_eq!(run(command.arg(project.path("Cargo.toml"))).stdout, written);
+}
+
+#[test]
+fn only_the_solution_keeps_its_documentation_and_its_layout() {
+    let project = Project::from_script(ONE_BINARY);
+    let bundle = project.bundled("--no-verify");
+    assert!(bundle.contains("Doubles a line") && !bundle.contains("Twice as much"));
+    let minified = project.bundled("--no-verify --minify");
+    assert!(minified.contains("fn main() {\n    let line = "));
+    assert!(minified.contains("pub fn double(n:usize)->usize{n*2}"));
+}
+
+#[test]
+fn the_size_limit_is_inclusive_and_a_table_says_where_the_bytes_are() {
+    let project = Project::from_script(ONE_BINARY);
+    let bytes = project.bundled("--no-verify").len();
+    project.bundled(&format!("--no-verify --max-bytes {bytes}"));
+    let flags = format!(
+        "--judge library-checker --edition 2021 --max-bytes {}",
+        bytes - 1
+    );
+    project.assert_refused(
+        &flags,
+        [
+            format!("{bytes} bytes").as_str(),
+            "  kit\n",
+            "    kit::maths\n",
+        ],
+    );
+}
+
+#[test]
+fn sites_set_the_limit_and_the_edition() {
+    let project = Project::from_script("-- crate . --");
+    project.write(
+        "src/main.rs",
+        format!("fn main() {{ print!({:?}); }}", "x".repeat(65_536)),
+    );
+    for site in ["default", "codeforces", "kattis"] {
+        project.assert_refused(&format!("--judge {site}"), ["limit of 65535"]);
+    }
+    assert!(project
+        .bundled("--judge library-checker")
+        .contains("edition 2024"));
+    assert_eq!(project.bundle("--judge nowhere").code, Some(2));
+}
+
+#[test]
+fn check_with_compares_the_two_builds() {
+    let project = Project::from_script(ONE_BINARY);
+    project.bundled("--check-with input.txt");
+    project.write("kit/src/lib.rs", "pub mod maths { pub fn double(_: usize) -> &'static str { std::any::type_name::<S>() } struct S; }");
+    project.assert_refused(
+        "--check-with input.txt",
+        [
+            "warning:",
+            "line 1 of the output differs",
+            "\"kit::maths::S\\n\"",
+        ],
+    );
+    assert!(project
+        .bundle("--check-with gone.txt")
+        .stderr
+        .contains("gone.txt"));
+}
+
+#[test]
+fn a_compiler_that_cannot_start_is_named() {
+    Project::from_script(ONE_BINARY)
+        .assert_refused("--rustc no-such-rustc", ["cannot start no-such-rustc"]);
+}
+
+#[test]
+fn one_broken_binary_does_not_hold_back_the_others() {
+    let project = Project::from_script(THREE_BINARIES);
+    let finished = project.bundle("--out out");
+    assert_eq!(finished.code, Some(1));
+    assert!(finished.stderr.contains("cannot bundle broken"));
+    let exists =
+        ["a-b", "broken", "gated"].map(|name| project.path(&format!("out/{name}.rs")).exists());
+    assert_eq!(exists, [true, false, true], "{}", finished.stderr);
+}
+
+#[test]
+fn a_choice_of_binary_that_cannot_work_lists_the_names() {
+    let project = Project::from_script(THREE_BINARIES);
+    for flags in ["--stdout", "nonesuch"] {
+        let finished = project.bundle(flags);
+        assert_eq!((finished.code, finished.stdout.as_str()), (Some(2), ""));
+        assert!(
+            finished.stderr.contains("a-b, broken, gated"),
+            "{}",
+            finished.stderr
+        );
+    }
+}
+
+#[test]
+fn a_bundle_never_overwrites_its_own_source() {
+    let project = Project::from_script(THREE_BINARIES);
+    assert_eq!(project.bundle("a-b --out src/bin").code, Some(1));
+    assert_eq!(project.read("src/bin/a-b.rs"), "fn main() {}\n");
+}
+
+#[test]
+fn a_folder_without_a_manifest_is_explained() {
+    let finished = Project::empty().bundle("");
+    assert_eq!(finished.code, Some(2));
+    assert!(
+        finished.stderr.contains("no Cargo.toml"),
+        "{}",
+        finished.stderr
+    );
+}
