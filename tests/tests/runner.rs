@@ -32,6 +32,7 @@ const KATTIS: Judge = Judge::External("fair", Style::Kattis);
 fn try_play(judge: Judge, behaviour: &str, limits: Limits) -> Result<Report, RunError> {
     let folder = tempfile::tempdir().unwrap();
     let (ids, input) = (folder.path().join("ids"), folder.path().join("case"));
+    fs::write(&ids, "").unwrap();
     let contestant = Program::new(CONTESTANT).args([behaviour]).args([&ids]);
     let report = match judge {
         Judge::Ours => {
@@ -267,6 +268,16 @@ fn the_time_that_an_interactor_thinks_is_not_charged() {
         Judge::External("slow", Style::Testlib),
         "win",
         SHORT,
+        Accepted,
+    );
+}
+
+#[test]
+fn an_interactor_that_listens_while_it_thinks_is_waited_for() {
+    expect_from(
+        Judge::External("reply-from-thread", Style::Testlib),
+        "win",
+        AMPLE,
         Accepted,
     );
 }

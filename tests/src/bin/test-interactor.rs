@@ -35,6 +35,12 @@ fn main() {
                 let unflushed = Box::leak(Box::new(BufWriter::new(io::stdout())));
                 writeln!(unflushed, "0").unwrap();
             }
+            ["?", _] if behaviour == "reply-from-thread" => {
+                thread::spawn(|| {
+                    thread::sleep(Duration::from_millis(500));
+                    println!("0");
+                });
+            }
             ["?", _] => {
                 questions += 1;
                 println!("0");

@@ -82,7 +82,10 @@ impl Contestant {
     }
 
     /// Says whether the game has to stop. It is cheap enough to call after every exchange.
-    pub fn check(&mut self) -> io::Result<Option<Stop>> {
+    ///
+    /// `judge_is_waiting` vouches that the judge has said all that it can, and that a wait since the
+    /// last call found no output. Silence alone proves nothing: the runner itself may have stalled.
+    pub fn check(&mut self, judge_is_waiting: bool) -> io::Result<Option<Stop>> {
         let is_due = self
             .last_sample
             .is_none_or(|sampled| sampled.elapsed() >= TICK);
@@ -101,7 +104,7 @@ impl Contestant {
         {
             return Ok(Some(Stop::OverLimit));
         }
-        let is_silent = self.last_heard.elapsed() >= SILENCE_BEFORE_IDLE;
+        let is_silent = judge_is_waiting && self.last_heard.elapsed() >= SILENCE_BEFORE_IDLE;
         let (wall_time, wall_limit) = (self.wall_time(), self.limits.wall_time());
         if !is_silent && wall_time <= wall_limit {
             return Ok(None);

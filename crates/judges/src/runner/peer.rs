@@ -9,6 +9,8 @@ use super::sys::{self, Activity, Interest, Process, Stream};
 use super::{Program, RunError};
 use crate::text::printable;
 
+/// A paced pipe holds one page, so there is no use in searching further for a line break.
+const PACED_WRITE_BYTES: usize = 4_096;
 const STDERR_TAIL_BYTES: usize = 4_096;
 const STDERR_TAIL_LINES: usize = 20;
 const STDERR_LINE_CHARS: usize = 200;
@@ -47,6 +49,9 @@ impl Peer {
     }
 
     pub fn send(&mut self, bytes: &[u8]) {
+        if !bytes.is_empty() {
+            self.last_activity = Activity::Unknown;
+        }
         self.queue.extend(bytes);
         self.deliver();
     }
@@ -71,21 +76,25 @@ impl Peer {
 
     /// The next piece of output, which is empty if none is ready.
     pub fn receive(&mut self) -> io::Result<Vec<u8>> {
-        self.process.read(Stream::Output)
+        let bytes = self.process.read(Stream::Output)?;
+        if !bytes.is_empty() {
+            self.last_activity = Activity::Unknown;
+        }
+        Ok(bytes)
     }
 
     pub fn has_closed_output(&self) -> bool {
         self.process.has_closed(Stream::Output)
     }
 
-    /// Looks at what the program is doing. `Starved` means that this look and the last agree, so
-    /// no thread ran between them and none can wake without input.
+    /// Looks at what the program is doing. `Starved` means that this look and the last agree, with
+    /// no traffic between them: no thread has run, and none can wake without input.
     pub fn look(&mut self) -> Activity {
         let activity = self.process.activity();
         let previous = std::mem::replace(&mut self.last_activity, activity);
         match activity {
             Activity::Starved { .. } if activity != previous || !self.queue.is_empty() => {
-                Activity::Listening
+                Activity::Running
             }
             _ => activity,
         }
@@ -117,6 +126,7 @@ impl Peer {
         if !self.queue.is_empty() {
             let mut bytes = &*self.queue.make_contiguous();
             if self.holds_back_last_line {
+                bytes = &bytes[..bytes.len().min(PACED_WRITE_BYTES)];
                 let last_break = bytes
                     .trim_ascii_end()
                     .iter()

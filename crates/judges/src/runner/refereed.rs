@@ -65,11 +65,11 @@ impl Game<'_> {
     fn exchange(&mut self) -> Result<(), RunError> {
         let patience = self.contestant.patience();
         peer::wait([(&mut self.contestant.peer, true)], patience)?;
-        self.hear_more()?;
+        let has_spoken = self.hear_more()?;
         if self.referee.has_answer() && !self.referee.has_fault() {
             self.contestant.peer.close_input();
         }
-        self.supervise()
+        self.supervise(!has_spoken)
     }
 
     /// Lets a rejected contestant finish its line for the transcript, and see a refusal.
@@ -102,7 +102,7 @@ impl Game<'_> {
                 replies.extend(self.take_replies()?);
             }
             self.contestant.excuse(thinking.elapsed());
-            self.supervise()?;
+            self.supervise(false)?;
         }
         self.contestant.peer.send(&replies);
         Ok(!output.is_empty())
@@ -118,12 +118,12 @@ impl Game<'_> {
         Ok(replies)
     }
 
-    fn supervise(&mut self) -> Result<(), RunError> {
+    fn supervise(&mut self, judge_is_waiting: bool) -> Result<(), RunError> {
         if sys::is_interrupted() {
             return Err(RunError::Interrupted);
         }
         if self.ending.is_none() {
-            if let Some(stop) = self.contestant.check()? {
+            if let Some(stop) = self.contestant.check(judge_is_waiting)? {
                 self.ending = Some(self.contestant.end(stop)?);
             }
         }

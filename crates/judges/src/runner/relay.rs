@@ -97,7 +97,7 @@ impl Relay<'_> {
             if self.rejection.is_some() || self.stream_fault().is_some() {
                 break Stop::Dismissed;
             }
-            if let Some(stop) = self.contestant.check()? {
+            if let Some(stop) = self.contestant.check(self.is_starved())? {
                 break stop;
             }
         };
@@ -126,7 +126,7 @@ impl Relay<'_> {
             }
             let is_owed_a_line = self.last_speaker == Speaker::Judge
                 && !self.screen.may_end_in_answer()
-                && matches!(self.interactor_activity, Activity::Starved { .. });
+                && self.is_starved();
             self.interactor.close_input();
             self.await_ruling(None).map_err(|error| match error {
                 RunError::Interactor(failure) => RunError::Interactor(format!(
@@ -238,6 +238,11 @@ impl Relay<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Whether the interactor is known to be waiting for more output.
+    fn is_starved(&self) -> bool {
+        matches!(self.interactor_activity, Activity::Starved { .. })
     }
 
     /// Whether a silence is the interactor's.
