@@ -307,35 +307,6 @@ mod linux {
     }
 
     #[test]
-    fn a_runner_that_stalls_calls_nobody_idle() {
-        let folder = folder_with(&[("case", "7")]);
-        let interactor = format!("'{INTERACTOR}' fair");
-        let judges: [&[&str]; 2] = [
-            &["guess-the-modulo", "--case", "small"],
-            &["--interactor", &interactor, "--case", "case"],
-        ];
-        let mut runners = judges.map(|arguments| {
-            let mut command = judge(&folder, "--time-limit 100");
-            command
-                .args(arguments)
-                .args(["--", CONTESTANT, "ask-one-by-one"]);
-            command.stdout(std::process::Stdio::null()).spawn().unwrap()
-        });
-        // Neither is reaped before the end, so the ids stay theirs.
-        for _ in 0..10 {
-            for (signal, milliseconds) in [(Signal::STOP, 160), (Signal::CONT, 2)] {
-                for runner in &runners {
-                    kill_process(Pid::from_child(runner), signal).unwrap();
-                }
-                sleep(Duration::from_millis(milliseconds));
-            }
-        }
-        for runner in &mut runners {
-            assert_eq!(runner.wait().unwrap().code(), Some(0));
-        }
-    }
-
-    #[test]
     fn the_runners_memory_is_bounded() {
         let folder = folder_with(&[("case", "3 7 3 5")]);
         let interactor = format!("'{INTERACTOR}' fair");

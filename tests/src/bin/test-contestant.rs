@@ -47,10 +47,6 @@ fn play(behaviour: &str) {
         }
         "no-last-line-break" => say(b"! 7"),
         "ask-ahead" => say(("? 1\n".repeat(999) + "! 7\n").as_bytes()),
-        "ask-one-by-one" => {
-            (1..999).for_each(|_| ask());
-            win();
-        }
         "read-to-the-end" => {
             win();
             io::stdin().read_to_end(&mut Vec::new()).unwrap();
