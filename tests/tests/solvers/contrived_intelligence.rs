@@ -1,13 +1,14 @@
 //! The polynomial solver against its judge and against the statement's samples.
 
 use protocol::Channel;
+use solvers::contrived_intelligence::solve;
 
 use crate::questions_to_win;
 
 fn dialogue(judge_says: &str) -> String {
     let mut sent = Vec::new();
     let mut channel = Channel::new(judge_says.as_bytes(), &mut sent);
-    solvers::contrived_intelligence::solve(&mut channel).unwrap();
+    solve(&mut channel).unwrap();
     String::from_utf8(sent).unwrap()
 }
 
@@ -24,7 +25,6 @@ fn stock_and_generated_cases() {
     let problem = judges::find("contrived-intelligence").unwrap();
     let generated = (0..100).map(|index| problem.random_case(1, index));
     let cases = problem.stock_cases().into_iter().chain(generated);
-    let questions =
-        cases.map(|case| questions_to_win(&case, |it| solvers::contrived_intelligence::solve(it)));
+    let questions = cases.map(|case| questions_to_win(&case, |mut channel| solve(&mut channel)));
     assert_eq!(questions.max(), Some(9_592));
 }

@@ -6,6 +6,7 @@ use std::io::{self, BufReader, Read, Write};
 
 use itertools::Itertools;
 use protocol::Channel;
+use solvers::digit_products::solve;
 
 use crate::questions_to_win;
 
@@ -66,7 +67,7 @@ fn lines_sent_for(number: u32) -> Vec<String> {
         heard: String::new(),
     });
     let input = BufReader::with_capacity(8, Shared(&oracle));
-    solvers::digit_products::solve(&mut Channel::new(input, Shared(&oracle))).unwrap();
+    solve(&mut Channel::new(input, Shared(&oracle))).unwrap();
     oracle
         .into_inner()
         .heard
@@ -101,6 +102,6 @@ fn stock_and_generated_cases() {
     let problem = judges::find("digit-products").unwrap();
     let generated = (0..2_000).map(|index| problem.random_case(1, index));
     for case in problem.stock_cases().into_iter().chain(generated) {
-        questions_to_win(&case, |channel| solvers::digit_products::solve(channel));
+        questions_to_win(&case, |mut channel| solve(&mut channel));
     }
 }

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 use judges::{Case, Problem};
+use solvers::guess_the_modulo::solve;
 
 use crate::{questions_to_win, Numbers};
 
@@ -28,8 +29,7 @@ fn case_of(modulus: u64, entries: &[u64]) -> Case {
 /// Wins every case within the bound, and returns the mean number of questions.
 fn play_all(name: &str, cases: impl Iterator<Item = Case>) -> f64 {
     let counts = cases.map(|case| {
-        let questions =
-            questions_to_win(&case, |channel| solvers::guess_the_modulo::solve(channel));
+        let questions = questions_to_win(&case, |mut channel| solve(&mut channel));
         assert!(questions <= MOST_QUESTIONS, "{case:?} took {questions}");
         questions
     });

@@ -10,11 +10,14 @@ use std::io::{BufRead, Write};
 use judges::Case;
 use protocol::Channel;
 
-type Solver = fn(&mut Channel<&mut dyn BufRead, &mut dyn Write>) -> Result<(), solvers::Error>;
+type InMemory<'a> = Channel<&'a mut dyn BufRead, &'a mut dyn Write>;
 
 /// Plays one game in memory, which must be won, and returns the number of questions.
-fn questions_to_win(case: &Case, solve: Solver) -> usize {
-    let outcome = case.play(|input, output| solve(&mut Channel::new(input, output)));
+fn questions_to_win(
+    case: &Case,
+    solve: impl FnOnce(InMemory) -> Result<(), solvers::Error>,
+) -> usize {
+    let outcome = case.play(|input, output| solve(Channel::new(input, output)));
     assert!(outcome.is_accepted(), "{case:?}: {outcome:?}");
     outcome.questions
 }

@@ -11,7 +11,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{ensure, Context, Result};
+use anyhow::{bail, ensure, Context, Result};
 use cargo_metadata::Package;
 use itertools::Itertools;
 use judges::{Problem, Program, Summary};
@@ -19,7 +19,16 @@ use judges::{Problem, Program, Summary};
 use self::table::Row;
 use crate::bundler::{self, Binary, Bundle, Compilation, Project, Purpose};
 
+/// Parsing and printing recurse once for each operator of a long expression.
+const STACK_BYTES: usize = 256 << 20;
+
 pub fn run(args: Args) -> Result<ExitCode> {
+    let worker = std::thread::Builder::new().stack_size(STACK_BYTES);
+    let outcome = worker.spawn(|| bundle_all(args))?.join();
+    outcome.unwrap_or_else(|_| bail!("the bundler crashed, which is a bug in it"))
+}
+
+fn bundle_all(args: Args) -> Result<ExitCode> {
     let session = Session::open(args)?;
     let binaries = session.binaries()?;
     let mut rows = Vec::new();

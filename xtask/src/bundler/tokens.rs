@@ -11,6 +11,12 @@ const KEYWORDS: [&str; 36] = [
     "while", "yield",
 ];
 
+/// Words that mean nothing yet, but are names only in raw form.
+const RESERVED: [&str; 13] = [
+    "abstract", "become", "box", "do", "final", "gen", "macro", "override", "priv", "try",
+    "typeof", "unsized", "virtual",
+];
+
 pub fn trees(stream: &TokenStream) -> Vec<TokenTree> {
     stream.clone().into_iter().collect()
 }
@@ -49,7 +55,7 @@ pub fn name_of(ident: &Ident) -> String {
 /// The identifier for a name, raw where the name is a keyword in some edition.
 pub fn ident_of(name: &str) -> Ident {
     let span = proc_macro2::Span::call_site();
-    if name != "_" && (KEYWORDS.contains(&name) || matches!(name, "gen" | "try" | "box")) {
+    if name != "_" && (KEYWORDS.contains(&name) || RESERVED.contains(&name)) {
         Ident::new_raw(name, span)
     } else {
         Ident::new(name, span)

@@ -14,6 +14,8 @@ use crate::bundler::edition::lints_into;
 pub enum Goal<'a> {
     /// To learn what the build scripts produce.
     BuildScripts,
+    /// The same, with the program's crates built apart from those that build scripts use.
+    BuildScriptsApart,
     /// To hear what must change for this edition in every crate, those of the registry included.
     Migration(Edition),
     /// To get the optimised program and libraries, from another compiler if one is named.
@@ -36,6 +38,9 @@ impl BuildOutput {
         let own_folder = |name: &str| project.metadata.target_directory.join("bundler").join(name);
         match goal {
             Goal::BuildScripts => {}
+            Goal::BuildScriptsApart => {
+                command.args(["--target", &project.host]);
+            }
             Goal::Migration(edition) => {
                 let flags = lints_into(edition)
                     .into_iter()

@@ -12,6 +12,8 @@ use super::{cargo, default_rustc, stdout_of};
 /// A cargo workspace, seen from one of its manifests.
 pub struct Project {
     pub metadata: Metadata,
+    /// This machine's target triple.
+    pub host: String,
     /// Whether `metadata` also lists what only other platforms depend on.
     pub(super) covers_all_platforms: bool,
 }
@@ -33,7 +35,8 @@ impl Project {
             Ok(MetadataCommand::parse(json)?)
         };
         // Asking for one platform keeps cargo from downloading crates that no build here fetches.
-        let metadata = read(&["--filter-platform", &host_platform()?])?;
+        let host = host_platform()?;
+        let metadata = read(&["--filter-platform", &host])?;
         let covers_all_platforms = metadata.packages.iter().any(has_platform_path_dependency);
         Ok(Self {
             metadata: if covers_all_platforms {
@@ -41,6 +44,7 @@ impl Project {
             } else {
                 metadata
             },
+            host,
             covers_all_platforms,
         })
     }

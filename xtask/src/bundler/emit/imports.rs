@@ -9,7 +9,7 @@ use super::Emitter;
 use crate::bundler::cargo::CrateId;
 use crate::bundler::paths::{as_dollar_crate, Binding, Import, Path};
 use crate::bundler::resolve::{Ambient, Extern};
-use crate::bundler::tokens::{flat_trees, ident_of, stream_of, Shapes};
+use crate::bundler::tokens::{anywhere, flat_trees, ident_of, names_in, stream_of, Shapes};
 use crate::bundler::tree::{Namespace, NodeId};
 
 impl Emitter<'_> {
@@ -19,6 +19,7 @@ impl Emitter<'_> {
         for ambient in self.kept.ambient.get(&module).into_iter().flatten() {
             added.extend(match ambient {
                 Ambient::Crate(name, krate) => self.import_of_crate(name, krate, module),
+                Ambient::GlobalCrate(_) => None,
                 Ambient::Macro(name, definition) => {
                     self.import_of_macro(name, *definition, quote!())
                 }
@@ -36,6 +37,33 @@ impl Emitter<'_> {
             }
         }
         added
+    }
+
+    /// The imports that a module inside a function gains. It is not in the tree, so its `body` tells.
+    pub(super) fn imports_for_inner_module(
+        &self,
+        krate: CrateId,
+        body: &TokenStream,
+    ) -> TokenStream {
+        let import = |name: String| {
+            let Extern::Crate(id) = self.resolver.extern_named(krate, &name)? else {
+                return None;
+            };
+            let starts_path = anywhere(body, |level, at| {
+                level.is_word(at, &name) && level.is_path_separator(at + 1)
+            });
+            let is_declared = anywhere(body, |level, at| {
+                level.is_word(at, "mod") && level.is_word(at + 1, &name)
+            });
+            let import = renamed_to(&name, self.names.path_to(&Extern::Crate(id)));
+            (starts_path && !is_declared)
+                .then(|| statements(&self.names.platform_of(id), &[import]))
+        };
+        names_in(body)
+            .into_iter()
+            .unique()
+            .filter_map(import)
+            .collect()
     }
 
     fn import_of_crate(&self, name: &str, krate: &Extern, module: NodeId) -> Option<TokenStream> {
@@ -104,7 +132,9 @@ impl Emitter<'_> {
         let mut path = match (home, ambient) {
             (Some(krate), _) => self.names.path_to(&Extern::Crate(krate)),
             (_, Some(Ambient::Macro(_, definition))) => self.path_to_exported(definition)?,
-            (_, Some(Ambient::Crate(_, krate))) => self.names.path_to(&krate),
+            (_, Some(Ambient::Crate(_, krate) | Ambient::GlobalCrate(krate))) => {
+                self.names.path_to(&krate)
+            }
             (None, None) => return Some(import.clone()),
         };
         if path.is_global && path.segments[0] == *first {

@@ -229,7 +229,8 @@ impl Emitter<'_> {
             let is_import = matches!(self.tree[id].kind, Kind::Use);
             let is_first =
                 listing.parts.len() == start && module != self.tree.root_of(CrateId::BINARY);
-            if !(is_import && follows_import || is_first) && !self.is_minified(id) {
+            let is_packed = is_first || is_import && follows_import || self.is_minified(id);
+            if !is_packed {
                 self.push(module, "\n".to_owned(), listing);
             }
             follows_import = is_import;

@@ -102,7 +102,14 @@ impl Relocator<'_> {
                     at += length - 1;
                 }
                 (None, TokenTree::Group(group)) => {
-                    output.push(regroup(group, self.rewrite(&group.stream(), setting)?));
+                    let mut contents = self.rewrite(&group.stream(), setting)?;
+                    if level.is_word(at.wrapping_sub(2), "mod") && !setting.is_matched {
+                        contents.extend(
+                            self.emitter
+                                .imports_for_inner_module(self.caller, &group.stream()),
+                        );
+                    }
+                    output.push(regroup(group, contents));
                 }
                 (None, other) => output.push(other.clone()),
             }

@@ -10,8 +10,8 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::rc::Rc;
 
-use anyhow::Result;
-use cargo_metadata::Edition;
+use anyhow::{Context, Result};
+use cargo_metadata::{BuildScript, Edition, Package};
 use proc_macro2::TokenStream;
 
 use self::expand::Call;
@@ -161,18 +161,41 @@ impl Loader<'_> {
             let workspace = self.project.metadata.workspace_root.as_ref();
             migration = Migration::of(krate, lints, self.edition, workspace);
         }
-        let mut script = None;
-        if is_real && krate.package.targets.iter().any(|t| t.is_custom_build()) {
-            let report = match self.lints.get() {
-                Some(lints) => lints,
-                None => self.report(&self.scripts, Goal::BuildScripts)?,
-            };
-            script = report
+        let has_script = is_real && krate.package.targets.iter().any(|t| t.is_custom_build());
+        let script = has_script
+            .then(|| self.script_of(krate.package))
+            .transpose()?;
+        Ok(Environment::of(krate, binary, script.as_ref(), migration))
+    }
+
+    /// What the package's build script reported when it ran for the program.
+    fn script_of(&self, package: &Package) -> Result<BuildScript> {
+        let runs_in = |report: &BuildOutput| {
+            let runs = report
                 .scripts
                 .iter()
-                .find(|s| s.package_id == krate.package.id);
+                .filter(|run| run.package_id == package.id);
+            runs.cloned().collect::<Vec<_>>()
+        };
+        let mut runs = runs_in(match self.lints.get() {
+            Some(lints) => lints,
+            None => self.report(&self.scripts, Goal::BuildScripts)?,
+        });
+        // It also ran, with other features, for somebody's build script.
+        if runs.len() > 1 {
+            runs = runs_in(&BuildOutput::of(
+                self.project,
+                self.graph.binary,
+                Goal::BuildScriptsApart,
+            )?);
+            runs.retain(|run| run.out_dir.iter().any(|folder| folder == self.project.host));
         }
-        Ok(Environment::of(krate, binary, script, migration))
+        runs.pop().with_context(|| {
+            format!(
+                "cargo did not run the build script of `{}` for this platform",
+                package.name
+            )
+        })
     }
 
     fn report<'s>(&self, cache: &'s OnceCell<BuildOutput>, goal: Goal) -> Result<&'s BuildOutput> {

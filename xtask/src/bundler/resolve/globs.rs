@@ -2,21 +2,34 @@
 
 use std::collections::{HashMap, HashSet};
 
+use itertools::Itertools;
+
 use super::{Resolution, Resolver, Target};
 use crate::bundler::cargo::{Graph, Supply};
-use crate::bundler::tree::{Kind, Namespace, NodeId, Tree};
+use crate::bundler::tree::{Kind, Namespace, NodeId, Reach, Tree};
 
 #[derive(Default)]
 pub struct Globs {
     sources: HashMap<NodeId, Resolution>,
     /// The variants of every enum that some glob opens.
     variants: HashSet<String>,
+    /// Globs of modules that export only their own items, by importing and opened module.
+    /// Finding these from a name's declarations keeps a facade of many modules linear.
+    plain: HashMap<(NodeId, NodeId), Vec<NodeId>>,
+    /// All other globs, by importing module.
+    forwarding: HashMap<NodeId, Vec<NodeId>>,
 }
 
 impl Globs {
     /// Repeats until the table is stable, since one glob's path may come from another glob.
     pub fn of(tree: &Tree, graph: &Graph) -> Self {
-        let all: Vec<NodeId> = tree.scopes.values().flat_map(|s| s.globs.clone()).collect();
+        let all = tree
+            .scopes
+            .values()
+            .flat_map(|scope| &scope.globs)
+            .copied()
+            .sorted()
+            .collect_vec();
         let mut globs = Self::default();
         for _ in 0..=all.len() {
             let resolver = Resolver::new(tree, graph, &globs);
@@ -25,14 +38,59 @@ impl Globs {
             if sources == globs.sources {
                 break;
             }
+            globs = Self::default();
+            for &glob in &all {
+                globs.index(tree, glob, &sources[&glob]);
+            }
             globs.sources = sources;
         }
-        for source in globs.sources.values().flat_map(Resolution::nodes) {
-            if let Kind::Enum { variants } = &tree[source].kind {
-                globs.variants.extend(variants.iter().cloned());
+        globs
+    }
+
+    fn index(&mut self, tree: &Tree, glob: NodeId, source: &Resolution) {
+        let exports_only_its_own = |module: NodeId| {
+            let is_private =
+                |&id: &NodeId| matches!(tree[id].reach, Reach::Within(it) if it == module);
+            tree.scopes.get(&module).is_some_and(|scope| {
+                !scope.has_unknown_names && scope.globs.iter().chain(&scope.imports).all(is_private)
+            })
+        };
+        let importer = tree[glob].module;
+        let list = match source.targets[..] {
+            [Target::Node(opened)]
+                if exports_only_its_own(opened) && !tree.ancestry(importer).contains(&opened) =>
+            {
+                self.plain.entry((importer, opened)).or_default()
+            }
+            _ => self.forwarding.entry(importer).or_default(),
+        };
+        list.push(glob);
+        for opened in source.nodes() {
+            if let Kind::Enum { variants } = &tree[opened].kind {
+                self.variants.extend(variants.iter().cloned());
             }
         }
-        globs
+    }
+
+    fn forwarding_in(&self, module: NodeId) -> &[NodeId] {
+        self.forwarding.get(&module).map_or(&[], Vec::as_slice)
+    }
+
+    /// The globs of `module` that could bring in `name`.
+    pub(super) fn that_may_offer(&self, tree: &Tree, module: NodeId, name: &str) -> Vec<NodeId> {
+        let all = &tree.scopes[&module].globs;
+        let declarations = tree.declarations.get(name).map_or(&[][..], Vec::as_slice);
+        if all.len() <= declarations.len() {
+            return all.clone();
+        }
+        // An exported macro is declared in its crate's root, wherever it is written.
+        let homes = declarations
+            .iter()
+            .flat_map(|&id| [tree[id].module, tree.root_of(tree[id].krate)]);
+        let plain = homes
+            .filter_map(|home| self.plain.get(&(module, home)))
+            .flatten();
+        plain.chain(self.forwarding_in(module)).copied().collect()
     }
 
     pub(super) fn has_variant(&self, name: &str) -> bool {
@@ -89,7 +147,7 @@ impl<'a> Resolver<'a> {
         for &import in scope.imports.iter().filter(is_visible) {
             imports.extend(self.as_foreign_trait(import));
         }
-        for &glob in scope.globs.iter().filter(is_visible) {
+        for &glob in self.globs.forwarding_in(module).iter().filter(is_visible) {
             let sources = self.glob_source(glob).into_iter().flat_map(|s| &s.targets);
             let mut has_unknowns = false;
             for source in sources {

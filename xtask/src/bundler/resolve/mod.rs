@@ -35,6 +35,8 @@ pub enum Extern {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Ambient {
     Crate(String, Extern),
+    /// A crate named by `::name`, which no import can stand in for.
+    GlobalCrate(Extern),
     Macro(String, NodeId),
 }
 
@@ -141,7 +143,9 @@ impl<'a> Resolver<'a> {
             }
         };
         let mut found = match (path.is_global, namespace_at(rest.len())) {
-            (true, Namespace::Type) => self.extern_crate(self.tree[from.node].krate, first),
+            (true, Namespace::Type) => {
+                self.extern_crate(self.tree[from.node].krate, first, Ambient::GlobalCrate)
+            }
             (true, _) => Resolution::default(),
             (false, namespace) => self.first_segment(from, first, namespace),
         };
@@ -214,7 +218,12 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    fn extern_crate(&self, krate: CrateId, name: &str) -> Resolution {
+    fn extern_crate(
+        &self,
+        krate: CrateId,
+        name: &str,
+        ambient: impl FnOnce(Extern) -> Ambient,
+    ) -> Resolution {
         let Some(found) = self.extern_named(krate, name) else {
             return Resolution::of(Target::Foreign);
         };
@@ -227,7 +236,7 @@ impl<'a> Resolver<'a> {
             Extern::Sysroot(_) => Target::Foreign,
         };
         Resolution {
-            ambient: vec![Ambient::Crate(name.to_owned(), found)],
+            ambient: vec![ambient(found)],
             ..Resolution::of(target)
         }
     }
@@ -248,7 +257,8 @@ impl<'a> Resolver<'a> {
             (None, Namespace::Type) => {
                 let mut found = self.lookup(node.module, name, namespace, node.module);
                 if found.targets.is_empty() {
-                    found = self.extern_crate(node.krate, name);
+                    found = self
+                        .extern_crate(node.krate, name, |it| Ambient::Crate(name.to_owned(), it));
                 }
                 // An import in the body may be confined to one block, so it hides nothing.
                 found.merge(self.in_body(from, name, namespace));
@@ -332,7 +342,9 @@ impl<'a> Resolver<'a> {
                 query.found.merge(found);
             }
         }
-        for &glob in scope.globs.iter().filter(|_| !hides_globs) {
+        let globs =
+            (!hides_globs).then(|| self.globs.that_may_offer(self.tree, module, query.name));
+        for glob in globs.into_iter().flatten() {
             if self.tree.is_visible(glob, query.from) && self.search_glob(glob, query) {
                 has_name = true;
                 query.found.via.push(glob);
