@@ -1,24 +1,19 @@
 //! Turns syn's items into nodes of the tree, and declares their names.
 
-use std::rc::Rc;
-
 use anyhow::Result;
-use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use proc_macro2::{TokenStream, TokenTree};
 use quote::{quote, ToTokens};
 use syn::visit_mut::VisitMut;
 use syn::{Fields, ForeignItem, ImplItem, Item, TraitItem, Visibility};
 
 use super::disabled::RemoveDisabled;
 use super::{Loader, Place};
-use crate::bundler::cargo::Supply;
 use crate::bundler::environment::is_disabled;
-use crate::bundler::macro_rules::Rules;
 use crate::bundler::paths::Import;
-use crate::bundler::refusals;
 use crate::bundler::tokens::{
-    anywhere, flat_trees, name_of, names_in, outer_attributes, regroup, stream_of, trees, Shapes,
+    anywhere, flat_trees, name_of, names_in, outer_attributes, stream_of, Shapes,
 };
-use crate::bundler::tree::{Kind, MacroRules, Namespace, Node, NodeId, Reach, WritingOut};
+use crate::bundler::tree::{Kind, Namespace, Node, NodeId, Reach};
 
 const TYPE: &[Namespace] = &[Namespace::Type];
 const VALUE: &[Namespace] = &[Namespace::Value];
@@ -204,99 +199,6 @@ impl Loader<'_> {
         );
     }
 
-    fn add_imports(
-        &mut self,
-        all: Vec<Import>,
-        tokens: TokenStream,
-        vis: &Visibility,
-        place: &Place,
-    ) {
-        let item = self.add_node(Kind::Use, tokens, vis, place);
-        for import in all {
-            let name = import.name();
-            let id = self.tree.push(Node {
-                kind: Kind::Import(import),
-                tokens: TokenStream::new(),
-                parent: Some(item),
-                children: Vec::new(),
-                origin: self.tree[item].origin.clone(),
-                conditions: self.tree[item].conditions.clone(),
-                ..self.tree[item]
-            });
-            match name {
-                Some(name) => {
-                    self.tree.declare(place.module, &name, id, &[]);
-                    self.tree.scope_mut(place.module).imports.push(id);
-                }
-                None => self.tree.scope_mut(place.module).globs.push(id),
-            }
-        }
-    }
-
-    fn add_extern_crate(
-        &mut self,
-        item: &syn::ItemExternCrate,
-        tokens: TokenStream,
-        place: &Place,
-    ) -> Result<()> {
-        self.prefer_writing_out(place, WritingOut::Preferred);
-        let (real, import) = (name_of(&item.ident), Import::of_extern_crate(item));
-        let macro_use = outer_attributes(&tokens)
-            .into_iter()
-            .find(|a| a.is_word(0, "macro_use"));
-        if let (Some(&id), Some(_)) = (self.graph[place.krate].externs.get(&real), &macro_use) {
-            // Its macros cannot be listed, so there is no telling whether one is used.
-            if matches!(
-                self.graph[id].supply,
-                Supply::ProceduralMacro | Supply::Edition2015
-            ) {
-                return Err(refusals::of_crate(
-                    &self.graph[id],
-                    &place.origin(item.ident.span()),
-                ));
-            }
-        }
-        let krate = self.tree.crates.get_mut(&place.krate);
-        if let Some(krate) = krate.filter(|krate| krate.root == place.module) {
-            krate
-                .extern_aliases
-                .extend(import.name().map(|alias| (alias, real.clone())));
-            let only = |attribute: Vec<TokenTree>| Some(names_in(&attribute.group(1)?.stream()));
-            krate
-                .macro_uses
-                .extend(macro_use.map(|attribute| (real, only(attribute))));
-        }
-        self.add_imports(vec![import], tokens, &item.vis, place);
-        Ok(())
-    }
-
-    fn add_macro_rules(&mut self, name: String, mut tokens: TokenStream, place: &Place) {
-        let export = outer_attributes(&tokens)
-            .into_iter()
-            .find(|a| a.is_word(0, "macro_export"));
-        if export.as_ref().is_some_and(|a| a.group(1).is_some()) {
-            tokens = with_local_inner_macros(&tokens);
-        }
-        let level = trees(&tokens);
-        let rules = (0..level.len()).find_map(|at| level.group(level.macro_definition(at)?));
-        let kind = Kind::MacroRules(MacroRules {
-            name: name.clone(),
-            rules: Rc::new(Rules::parse(&rules.map(|g| g.stream()).unwrap_or_default())),
-            is_exported: export.is_some(),
-        });
-        let id = self.add_node(kind, tokens, &syn::parse_quote!(pub), place);
-        if export.is_some() {
-            self.prefer_writing_out(place, WritingOut::Required);
-            self.tree.declare(
-                self.tree.root_of(place.krate),
-                &name,
-                id,
-                &[Namespace::Macro],
-            );
-        }
-        self.tree.macros.entry(name).or_default().push(id);
-    }
-
     pub(super) fn add_node(
         &mut self,
         kind: Kind,
@@ -347,23 +249,4 @@ impl Loader<'_> {
             Visibility::Restricted(_) => Reach::Within(self.tree.root_of(place.krate)),
         }
     }
-}
-
-/// Spells out what `#[macro_export(local_inner_macros)]` means: `name!(..)` is `$crate::name!(..)`.
-fn with_local_inner_macros(code: &TokenStream) -> TokenStream {
-    let level = trees(code);
-    let mut output = TokenStream::new();
-    for (at, tree) in level.iter().enumerate() {
-        let is_bare = !level.follows_path_separator(at) && !level.follows_punct(at, '$');
-        if is_bare && level.macro_call(at).is_some() {
-            output.extend(quote!($crate::));
-        }
-        output.extend([match tree {
-            TokenTree::Group(group) if group.delimiter() != Delimiter::None => {
-                regroup(group, with_local_inner_macros(&group.stream()))
-            }
-            other => other.clone(),
-        }]);
-    }
-    output
 }

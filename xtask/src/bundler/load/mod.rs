@@ -1,7 +1,9 @@
 //! Reads the binary, and each crate that it mentions, into one [`Tree`].
 
+mod definitions;
 mod disabled;
 mod expand;
+mod imports;
 mod items;
 mod modules;
 

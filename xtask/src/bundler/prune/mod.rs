@@ -5,6 +5,7 @@
 
 mod calls;
 mod hygiene;
+mod impl_headers;
 mod members;
 mod references;
 mod roots;
