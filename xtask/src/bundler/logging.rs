@@ -2,7 +2,8 @@
 //! its own.
 
 use super::cargo::{CrateId, Graph, Supply};
-use super::tree::Tree;
+use super::prune::Kept;
+use super::resolve::Resolver;
 
 const LOG_STUB: &str = include_str!("stubs/log.rs");
 const ENV_LOGGER_STUB: &str = include_str!("stubs/env_logger.rs");
@@ -21,14 +22,15 @@ pub fn stub_out(graph: &mut Graph) {
     }
 }
 
-/// The `log` crate, if it is stubbed out.
-pub fn stubbed_log(graph: &Graph) -> Option<CrateId> {
-    graph
+/// The stubbed `log` crate, if the program installs a logger or uses more than the stand-in has.
+pub fn outgrown_stub(resolver: &Resolver, kept: &Kept) -> Option<CrateId> {
+    let graph = resolver.graph;
+    let log = graph
         .ids()
-        .find(|&id| graph[id].supply == Supply::Stub(LOG_STUB))
-}
-
-pub fn installs_own_logger(tree: &Tree) -> bool {
+        .find(|&id| graph[id].supply == Supply::Stub(LOG_STUB))?;
     let installers = ["set_logger", "set_boxed_logger", "set_logger_racy"];
-    installers.iter().any(|&name| tree.words.contains(name))
+    let has_own_logger = installers
+        .iter()
+        .any(|&name| resolver.tree.words.contains(name));
+    (has_own_logger || kept.unavailable.contains_key(&log)).then_some(log)
 }

@@ -5,7 +5,7 @@
 //! | [`cargo`] | which crates the binary links, and with which features |
 //! | [`logging`] | stand-ins for `log` and `env_logger` |
 //! | [`load`] | source into a [`tree`], by way of [`edition`], [`environment`] and [`macro_rules`] |
-//! | [`prune`] | what `main` reaches, as [`resolve`] finds it |
+//! | [`mod@prune`] | what `main` reaches, as [`resolve`] finds it |
 //! | [`refusals`] | whether all of that can go into one file |
 //! | [`emit`] | the text, with every path pointing at its new place |
 //! | [`verify`] | rustc's opinion of the text |
@@ -36,7 +36,11 @@ use cargo_metadata::{Edition, PackageId};
 
 use self::cargo::{CrateId, Graph, Supply};
 use self::emit::{Listing, Style};
+use self::prune::{prune, Kept};
 use self::resolve::{Globs, Resolver};
+
+/// What a bundle over the limit tries in turn; see [`prune()`].
+const MACRO_GROWTH_STEPS: [usize; 3] = [8, 4, 2];
 
 pub struct Options {
     pub profile: Profile,
@@ -77,66 +81,79 @@ pub fn bundle(project: &Project, binary: Binary, options: &Options) -> Result<Bu
         return Err(refusals::of_old_binary(&graph));
     }
     logging::stub_out(&mut graph);
-    let mut edition = options
-        .profile
-        .edition
-        .unwrap_or(binary.target.edition.max(Edition::E2021));
+    let natural_edition = binary.target.edition.max(Edition::E2021);
+    let mut style = Style {
+        edition: options.profile.edition.unwrap_or(natural_edition),
+        minify: options.minify,
+        workspace: edition::identity_of(project.metadata.workspace_root.as_ref()),
+    };
 
     // Only pruning shows whether the real `log` or a later edition is needed; each costs a rerun.
     loop {
-        let tree = load::load(project, &graph, edition)?;
+        log::debug!("loading {} as edition {}", binary.name(), style.edition);
+        let tree = load::load(project, &graph, style.edition)?;
         let globs = Globs::of(&tree, &graph);
         let resolver = Resolver::new(&tree, &graph, &globs);
-        let kept = prune::prune(&resolver)?;
-        log::debug!(
-            "{}: {} nodes in {} crates",
-            binary.name(),
-            tree.next_id().0,
-            tree.crates.len()
-        );
+        let kept = prune(&resolver, None)?;
 
-        let needs_more = |log: &CrateId| {
-            logging::installs_own_logger(&tree) || kept.unavailable.contains_key(log)
-        };
-        if let Some(log) = logging::stubbed_log(&graph).filter(needs_more) {
+        if let Some(log) = logging::outgrown_stub(&resolver, &kept) {
             graph.set_supply(log, Supply::Source);
             continue;
         }
-        let is_newer = |&id: &CrateId| {
-            graph[id].supply == Supply::Source
-                && graph[id].target.edition > edition
-                && kept.contains(tree.root_of(id))
-        };
-        let downgraded: Vec<_> = tree.crates.keys().copied().filter(is_newer).collect();
-        if let (Some(&newer), None) = (downgraded.first(), options.profile.edition) {
-            edition = graph[newer].target.edition;
+        let newer = newer_crates(&resolver, &kept, style.edition);
+        if let (Some(&newer), None) = (newer.first(), options.profile.edition) {
+            style.edition = graph[newer].target.edition;
             continue;
         }
-        refusals::check_crates(&resolver, &kept)?;
-        let mut warnings = refusals::check_edition(&resolver, &kept, edition)?;
-        let style = Style {
-            edition,
-            minify: options.minify,
-            workspace: edition::identity_of(project.metadata.workspace_root.as_ref()),
-        };
-        let (listing, more_warnings) = emit::emit(&resolver, &kept, style)?;
-        warnings.extend(more_warnings);
-        let provided = graph
-            .ids()
-            .map(|id| &graph[id])
-            .filter(|it| it.supply == Supply::Site);
-        let bundle = Bundle {
-            text: listing.text(),
-            edition,
-            warnings,
-            listing,
-            externs: provided
-                .map(|it| (it.name(), it.package.id.clone()))
-                .collect(),
-            downgraded,
-        };
+
+        let mut bundle = assemble(&resolver, &kept, &style)?;
+        for max_growth in MACRO_GROWTH_STEPS {
+            if bundle.text.len() <= options.profile.max_bytes {
+                break;
+            }
+            let terser = prune(&resolver, Some(max_growth))
+                .and_then(|kept| assemble(&resolver, &kept, &style));
+            bundle = terser
+                .ok()
+                .filter(|it| it.text.len() < bundle.text.len())
+                .unwrap_or(bundle);
+        }
         return within_limit(bundle, options);
     }
+}
+
+fn assemble(resolver: &Resolver, kept: &Kept, style: &Style) -> Result<Bundle> {
+    refusals::check_crates(resolver, kept)?;
+    let edition_warnings = refusals::check_edition(resolver, kept, style.edition)?;
+    let (listing, warnings) = emit::emit(resolver, kept, style.clone())?;
+    let crates = resolver.graph.ids().map(|id| &resolver.graph[id]);
+    let provided = crates.filter(|it| it.supply == Supply::Site);
+    let externs = provided.map(|it| (it.name(), it.package.id.clone()));
+    Ok(Bundle {
+        text: listing.text(),
+        edition: style.edition,
+        warnings: [edition_warnings, warnings].concat(),
+        listing,
+        externs: externs.collect(),
+        downgraded: newer_crates(resolver, kept, style.edition),
+    })
+}
+
+/// The kept crates that were written for a later edition than `edition`.
+fn newer_crates(resolver: &Resolver, kept: &Kept, edition: Edition) -> Vec<CrateId> {
+    let is_newer = |&id: &CrateId| {
+        let krate = &resolver.graph[id];
+        krate.supply == Supply::Source
+            && krate.target.edition > edition
+            && kept.contains(resolver.tree.root_of(id))
+    };
+    resolver
+        .tree
+        .crates
+        .keys()
+        .copied()
+        .filter(is_newer)
+        .collect()
 }
 
 fn within_limit(bundle: Bundle, options: &Options) -> Result<Bundle> {

@@ -36,6 +36,14 @@ impl Path {
         }
     }
 
+    /// `::name`.
+    pub fn of_crate(name: &str) -> Self {
+        Self {
+            is_global: true,
+            ..Self::of_name(name)
+        }
+    }
+
     /// The name, if that is all there is.
     pub fn as_name(&self) -> Option<&str> {
         match &self.segments[..] {
@@ -94,16 +102,14 @@ impl Import {
     }
 
     pub fn of_extern_crate(item: &syn::ItemExternCrate) -> Self {
-        let name = name_of(&item.ident);
-        let path = match name.as_str() {
-            "self" => Path::of_name("crate"),
-            _ => Path {
-                is_global: true,
-                segments: vec![name],
-            },
+        let alias = item.rename.as_ref().map(|(_, alias)| name_of(alias));
+        let path = match (name_of(&item.ident).as_str(), alias.as_deref()) {
+            ("self", _) => Path::of_name("crate"),
+            // The real std has all of core, and Rust 1.70 finds a second `std` ambiguous.
+            ("core", Some("std")) => Path::of_crate("std"),
+            (name, _) => Path::of_crate(name),
         };
-        let renamed = |(_, alias): &(_, Ident)| Binding::Renamed(name_of(alias));
-        let binding = item.rename.as_ref().map_or(Binding::OwnName, renamed);
+        let binding = alias.map_or(Binding::OwnName, Binding::Renamed);
         Self { path, binding }
     }
 

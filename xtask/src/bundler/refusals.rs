@@ -12,7 +12,7 @@ use super::origin::Origin;
 use super::paths::Path;
 use super::prune::Kept;
 use super::resolve::{Resolver, Target, Viewpoint};
-use super::tokens::{for_each_level, name_of, Shapes};
+use super::tokens::{anywhere, for_each_level, name_of, Shapes};
 use super::tree::{Kind, Namespace, NodeId};
 
 const MAX_PLACES_SHOWN: usize = 4;
@@ -76,7 +76,37 @@ pub fn check_edition(resolver: &Resolver, kept: &Kept, edition: Edition) -> Resu
             warnings.push(format!("{place}: {problem}"));
         }
     }
+    let definitions = kept.callers.keys().copied().sorted();
+    let unchecked = definitions.filter(|&id| escapes_migration(resolver, kept, id, edition));
+    warnings.extend(unchecked.map(|id| {
+        let problem = "this macro's `.into_iter()` or `if let` may run differently in edition";
+        format!("{}: {problem} {edition}", tree[id].origin)
+    }));
     Ok(warnings)
+}
+
+/// rustc's migration lints see a macro only where its own crate calls it.
+fn escapes_migration(
+    resolver: &Resolver,
+    kept: &Kept,
+    definition: NodeId,
+    edition: Edition,
+) -> bool {
+    let node = &resolver.tree[definition];
+    let krate = &resolver.graph[node.krate];
+    krate.is_local()
+        && krate.target.edition < edition
+        && kept.callers[&definition]
+            .iter()
+            .all(|(caller, _)| *caller != node.krate)
+        && anywhere(&node.tokens, |level, at| {
+            let has_else = || (at..level.len()).any(|at| level.is_word(at, "else"));
+            level.is_word(at, "into_iter") && level.follows_punct(at, '.')
+                || edition >= Edition::E2024
+                    && level.is_word(at, "if")
+                    && level.is_word(at + 1, "let")
+                    && has_else()
+        })
 }
 
 /// The first line of the item `user` that names something in `krate`.

@@ -69,6 +69,7 @@ pub struct MacroRules {
 
 pub struct Expansion {
     pub path: Path,
+    pub definition: NodeId,
     /// Names in both the arguments and the macro's body, which hygiene may be telling apart.
     pub shared_names: Vec<String>,
     pub writing_out: WritingOut,

@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 use cargo_metadata::Edition;
-use proc_macro2::TokenStream;
+use itertools::Itertools;
+use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
 use super::licence::comment;
@@ -13,6 +14,17 @@ use super::{attributes, Emitter};
 use crate::bundler::cargo::{CrateId, Supply};
 use crate::bundler::resolve::Extern;
 use crate::bundler::tokens::ident_of;
+
+const PROVOKED_BY_PRUNING: [&str; 3] = ["dead_code", "unused_imports", "unused_macros"];
+
+/// Errors that a `[lints]` table may switch off. A bundle has no manifest, so it allows those named.
+const DENIED_BY_DEFAULT: [&str; 5] = [
+    "arithmetic_overflow",
+    "invalid_reference_casting",
+    "overflowing_literals",
+    "static_mut_refs",
+    "unconditional_panic",
+];
 
 impl Emitter<'_> {
     pub(super) fn write_header(&self, listing: &mut Listing) -> Result<()> {
@@ -28,13 +40,35 @@ impl Emitter<'_> {
             .kept_crates()
             .map(|id| &self.tree[self.tree.root_of(id)].tokens);
         let hoisted = attributes::hoisted(roots);
-        let is_migrated = |id| self.graph[id].target.edition < edition;
+        let (lints, externs) = (self.allowed_lints(), self.root_externs());
+        self.write(
+            root,
+            quote!(#own #hoisted #![allow(#(#lints),*)] #externs),
+            0,
+            listing,
+        )
+    }
+
+    fn allowed_lints(&self) -> Vec<Ident> {
+        let mut lints = PROVOKED_BY_PRUNING.to_vec();
+        let crates = self.kept_crates().map(|id| &self.graph[id]).collect_vec();
         // Edition 2024 only turns this lint into an error; the code means what it did.
-        let static_mut_refs = (edition >= Edition::E2024 && self.kept_crates().any(is_migrated))
-            .then(|| quote!(, static_mut_refs));
-        let externs = self.root_externs();
-        let header = quote!(#own #hoisted #![allow(dead_code, unused_imports, unused_macros #static_mut_refs)] #externs);
-        self.write(root, header, 0, listing)
+        if self.edition >= Edition::E2024
+            && crates.iter().any(|it| it.target.edition < self.edition)
+        {
+            lints.push("static_mut_refs");
+        }
+        let manifests = crates
+            .iter()
+            .map(|it| it.package.manifest_path.clone().into());
+        let manifests = manifests.chain([self.workspace.join("Cargo.toml")]);
+        let manifests: String = manifests.flat_map(std::fs::read_to_string).collect();
+        lints.extend(
+            DENIED_BY_DEFAULT
+                .iter()
+                .filter(|lint| manifests.contains(*lint)),
+        );
+        lints.into_iter().map(ident_of).collect()
     }
 
     /// `#[macro_use] extern crate` works only at the root, so the judge's crates are declared there.

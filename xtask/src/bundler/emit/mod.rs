@@ -32,6 +32,7 @@ use super::resolve::Resolver;
 use super::tokens::names_in;
 use super::tree::{Kind, NodeId, Tree};
 
+#[derive(Clone)]
 pub struct Style {
     pub edition: Edition,
     pub minify: bool,

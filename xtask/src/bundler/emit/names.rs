@@ -76,10 +76,7 @@ impl<'a> Names<'a> {
         if outside == "alloc" {
             self.root_externs.borrow_mut().insert(outside.clone());
         }
-        Path {
-            is_global: true,
-            segments: vec![outside],
-        }
+        Path::of_crate(&outside)
     }
 
     /// `#[macro_export]` puts every library's macros in the bundle's root, so each gets its

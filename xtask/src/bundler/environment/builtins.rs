@@ -3,12 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{bail, ensure, Context, Result};
-use proc_macro2::{Group, Literal, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Ident, Literal, TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
 
 use super::cfg::Truth;
 use super::{read_bytes, read_text, Environment};
-use crate::bundler::tokens::{flat_trees, regroup, split_at_commas, string_value, trees, Shapes};
+use crate::bundler::tokens::{
+    anywhere, flat_trees, regroup, split_at_commas, string_value, trees, Shapes,
+};
 
 const MAX_INCLUDE_DEPTH: usize = 32;
 const DEFERRED_REFUSAL: &str = "__xtask_refusal";
@@ -39,10 +41,52 @@ pub fn builtin_start(before: &[TokenTree]) -> Option<usize> {
     }
 }
 
+const FOLDED: [&str; 6] = [
+    "cfg",
+    "env",
+    "include",
+    "include_bytes",
+    "include_str",
+    "option_env",
+];
+
+/// Whether `code` calls a built-in macro that reads the environment or the disk.
+pub fn reads_environment(code: &TokenStream) -> bool {
+    anywhere(code, |level, at| {
+        level
+            .macro_call(at)
+            .is_some_and(|(name, _)| FOLDED.iter().any(|it| name == it))
+    })
+}
+
+/// Where the code being folded is written.
+#[derive(Clone, Copy)]
+struct Source<'a> {
+    file: &'a Path,
+    /// How many `include!`s lead to it.
+    depth: usize,
+    is_own: &'a dyn Fn(&str) -> bool,
+}
+
 impl Environment {
     /// Folds `cfg!`, `env!`, `option_env!` and the `include` family in code written in `file`.
-    pub fn fold_builtins(&self, code: &TokenStream, file: &Path) -> TokenStream {
-        self.fold(code, file, 0)
+    ///
+    /// `is_own` tells the bare names that the program has given to macros of its own.
+    pub fn fold_builtins(
+        &self,
+        code: &TokenStream,
+        file: &Path,
+        is_own: &dyn Fn(&str) -> bool,
+    ) -> TokenStream {
+        let depth = 0;
+        self.fold(
+            code,
+            Source {
+                file,
+                depth,
+                is_own,
+            },
+        )
     }
 
     /// The file that an `include!` with these arguments names.
@@ -51,16 +95,20 @@ impl Environment {
         Ok(folder.join(self.first_argument(arguments)?))
     }
 
-    fn fold(&self, code: &TokenStream, file: &Path, depth: usize) -> TokenStream {
+    fn fold(&self, code: &TokenStream, source: Source) -> TokenStream {
         let level = trees(code);
         let mut output: Vec<TokenTree> = Vec::with_capacity(level.len());
         let mut at = 0;
         while at < level.len() {
             let call = level.macro_call(at).zip(builtin_start(&output));
             let folded = call.and_then(|((name, arguments), start)| {
-                let result = self.result_of(&name.to_string(), arguments, file, depth);
+                let is_bare_builtin = start == output.len() && FOLDED.iter().any(|it| name == it);
+                if is_bare_builtin && (source.is_own)(&name.to_string()) {
+                    return None;
+                }
+                let result = self.result_of(&name.to_string(), arguments, source);
                 let refusal = |problem: anyhow::Error| {
-                    let marker = proc_macro2::Ident::new(DEFERRED_REFUSAL, name.span());
+                    let marker = Ident::new(DEFERRED_REFUSAL, name.span());
                     let problem = format!("{name}!: {problem:#}");
                     Some(quote_spanned!(name.span()=> #marker!(#problem)))
                 };
@@ -73,7 +121,7 @@ impl Environment {
                 continue;
             }
             output.push(match level.group(at) {
-                Some(group) => regroup(group, self.fold(&group.stream(), file, depth)),
+                Some(group) => regroup(group, self.fold(&group.stream(), source)),
                 None => level[at].clone(),
             });
             at += 1;
@@ -82,13 +130,8 @@ impl Environment {
     }
 
     /// `None` for any other macro.
-    fn result_of(
-        &self,
-        name: &str,
-        call: &Group,
-        file: &Path,
-        depth: usize,
-    ) -> Result<Option<TokenStream>> {
+    fn result_of(&self, name: &str, call: &Group, source: Source) -> Result<Option<TokenStream>> {
+        let Source { file, depth, .. } = source;
         let arguments = &call.stream();
         let literal = |literal: Literal| quote!(#literal);
         Ok(Some(match name {
@@ -118,14 +161,15 @@ impl Environment {
                     "files include each other in a cycle"
                 );
                 let included = self.included_file(arguments, file)?;
-                let code = self.fold(&self.read_source(&included)?, &included, depth + 1);
+                let inner = Source {
+                    file: &included,
+                    depth: depth + 1,
+                    ..source
+                };
+                let code = self.fold(&self.read_source(&included)?, inner);
                 match &trees(&code)[..] {
                     [TokenTree::Literal(_)] => code,
-                    [TokenTree::Group(group)]
-                        if group.delimiter() != proc_macro2::Delimiter::Brace =>
-                    {
-                        code
-                    }
+                    [TokenTree::Group(group)] if group.delimiter() != Delimiter::Brace => code,
                     _ => quote!((#code)),
                 }
             }

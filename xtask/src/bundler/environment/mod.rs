@@ -4,7 +4,7 @@
 mod builtins;
 mod cfg;
 
-pub use builtins::{builtin_start, deferred_refusal};
+pub use builtins::{builtin_start, deferred_refusal, reads_environment};
 pub use cfg::is_disabled;
 
 use std::collections::{HashMap, HashSet};
@@ -56,6 +56,10 @@ impl Environment {
             variables,
             migration,
         }
+    }
+
+    pub fn sets_cfg(&self, name: &str) -> bool {
+        self.cfgs.iter().any(|(set, _)| set == name)
     }
 
     /// The tokens of a source file, in the bundle's edition and with its cfgs evaluated.

@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use cargo_metadata::Edition;
+use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 use quote::quote;
 
 use super::{Loader, Place};
@@ -17,6 +18,9 @@ impl Loader<'_> {
             .find(|a| a.is_word(0, "macro_export"));
         if export.as_ref().is_some_and(|a| a.group(1).is_some()) {
             tokens = with_local_inner_macros(&tokens);
+        }
+        if self.graph[place.krate].target.edition == Edition::E2018 {
+            tokens = with_2018_patterns(&tokens);
         }
         let level = trees(&tokens);
         let rules = (0..level.len()).find_map(|at| level.group(level.macro_definition(at)?));
@@ -56,4 +60,20 @@ fn with_local_inner_macros(code: &TokenStream) -> TokenStream {
         }]);
     }
     output
+}
+
+/// In edition 2018, `$name:pat` matches what is now called `pat_param`.
+fn with_2018_patterns(code: &TokenStream) -> TokenStream {
+    let level = trees(code);
+    let rewritten = level.iter().enumerate().map(|(at, tree)| match tree {
+        TokenTree::Group(group) => regroup(group, with_2018_patterns(&group.stream())),
+        _ if level.is_word(at, "pat")
+            && level.follows_punct(at, ':')
+            && level.is_punct(at.wrapping_sub(3), '$') =>
+        {
+            Ident::new("pat_param", tree.span()).into()
+        }
+        other => other.clone(),
+    });
+    rewritten.collect()
 }

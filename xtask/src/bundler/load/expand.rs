@@ -10,9 +10,10 @@ use syn::Visibility;
 
 use super::items::conditions_in;
 use super::{Loader, Place};
+use crate::bundler::environment::reads_environment;
 use crate::bundler::paths::{dollar_crate, Path};
 use crate::bundler::resolve::{Globs, Resolver, Target, Viewpoint};
-use crate::bundler::tokens::{anywhere, flat_trees, for_each_level, name_of, names_in, Shapes};
+use crate::bundler::tokens::{flat_trees, for_each_level, name_of, names_in, Shapes};
 use crate::bundler::tree::{Expansion, Kind, Namespace, NodeId, WritingOut};
 
 /// A call nested deeper than this stays unexpanded.
@@ -114,6 +115,7 @@ impl Loader<'_> {
         shared_names.retain(|name| in_body.contains(name));
         self.tree[call.node].kind = Kind::Expanded(Expansion {
             path: call.path,
+            definition,
             shared_names,
             writing_out: WritingOut::Optional,
         });
@@ -122,6 +124,7 @@ impl Loader<'_> {
             expansion: Some((self.tree[call.node].origin.line, depth)),
             ..call.place
         };
+        // A body may take a feature's, file's or variable's name from its arguments.
         if evaluated.decided_any
             || reads_environment(&expanded.body)
             || passes_lone_crate(&call.arguments)
@@ -192,21 +195,4 @@ fn names_of_its_own(body: &TokenStream) -> HashSet<String> {
 fn passes_lone_crate(arguments: &TokenStream) -> bool {
     let level = flat_trees(arguments);
     (0..level.len()).any(|at| level.is_word(at, "crate") && !level.is_path_separator(at + 1))
-}
-
-/// Such a body may take a file's or variable's name from its arguments, and can be folded only then.
-fn reads_environment(body: &TokenStream) -> bool {
-    let readers = [
-        "cfg",
-        "env",
-        "include",
-        "include_bytes",
-        "include_str",
-        "option_env",
-    ];
-    anywhere(body, |level, at| {
-        level
-            .macro_call(at)
-            .is_some_and(|(name, _)| readers.iter().any(|reader| name == reader))
-    })
 }

@@ -8,7 +8,7 @@ use super::{Loader, Place};
 use crate::bundler::cargo::Supply;
 use crate::bundler::paths::Import;
 use crate::bundler::refusals;
-use crate::bundler::tokens::{name_of, names_in, outer_attributes, Shapes};
+use crate::bundler::tokens::{names_in, outer_attributes, Shapes};
 use crate::bundler::tree::{Kind, Node, WritingOut};
 
 impl Loader<'_> {
@@ -48,7 +48,8 @@ impl Loader<'_> {
         place: &Place,
     ) -> Result<()> {
         self.prefer_writing_out(place, WritingOut::Preferred);
-        let (real, import) = (name_of(&item.ident), Import::of_extern_crate(item));
+        let import = Import::of_extern_crate(item);
+        let real = import.path.last_name().to_owned();
         let macro_use = outer_attributes(&tokens)
             .into_iter()
             .find(|a| a.is_word(0, "macro_use"));

@@ -219,7 +219,11 @@ impl Loader<'_> {
         // An included expression has to be in place before anyone asks what it refers to.
         if matches!(kind, Kind::Item | Kind::Member { .. }) && words.iter().any(|w| w == "include")
         {
-            tokens = self.environment(place).fold_builtins(&tokens, &origin.file);
+            tokens = self
+                .environment(place)
+                .fold_builtins(&tokens, &origin.file, &|name| {
+                    self.tree.macros.contains_key(name)
+                });
             words = names_in(&tokens);
         }
         self.tree.words.extend(words);

@@ -22,6 +22,7 @@ enum Fragment {
     Ident,
     Lifetime,
     Tree,
+    Pattern(fn(ParseStream) -> syn::Result<syn::Pat>),
     /// Syntax that stays one opaque token when it is passed on to another macro.
     Parsed(fn(ParseStream) -> syn::Result<()>),
 }
@@ -101,8 +102,8 @@ impl Fragment {
             "item" => skip::<syn::Item>,
             "literal" => skip::<syn::Lit>,
             "meta" => skip::<syn::Meta>,
-            "pat" => |input| syn::Pat::parse_multi_with_leading_vert(input).map(drop),
-            "pat_param" => |input| syn::Pat::parse_single(input).map(drop),
+            "pat" => return Some(Self::Pattern(syn::Pat::parse_multi_with_leading_vert)),
+            "pat_param" => return Some(Self::Pattern(syn::Pat::parse_single)),
             "path" => skip::<syn::Path>,
             "ty" => skip::<syn::Type>,
             "vis" => skip::<syn::Visibility>,
@@ -111,18 +112,29 @@ impl Fragment {
     }
 
     fn take(self, input: ParseStream) -> Option<TokenStream> {
-        let Self::Parsed(parse) = self else {
-            let token = take_token(input)?;
-            let fits = match self {
-                Self::Ident => token.ident(0).is_some_and(|ident| ident != "_"),
-                Self::Lifetime => token.is_punct(0, '\''),
-                _ => true,
-            };
-            return fits.then(|| stream_of(&token));
-        };
         let start = input.cursor();
-        parse(input).ok()?;
-        let tokens = tokens_between(start, input.cursor())?;
+        let mut needs_parentheses = false;
+        match self {
+            Self::Parsed(parse) => parse(input).ok()?,
+            // syn looks through an invisible group around a pattern, so `x @ $p` needs real ones.
+            Self::Pattern(parse) => {
+                needs_parentheses =
+                    matches!(parse(input).ok()?, syn::Pat::Or(_) | syn::Pat::Range(_));
+            }
+            Self::Ident | Self::Lifetime | Self::Tree => {
+                let token = take_token(input)?;
+                let fits = match self {
+                    Self::Ident => token.ident(0).is_some_and(|ident| ident != "_"),
+                    Self::Lifetime => token.is_punct(0, '\''),
+                    _ => true,
+                };
+                return fits.then(|| stream_of(&token));
+            }
+        }
+        let mut tokens = tokens_between(start, input.cursor())?;
+        if needs_parentheses {
+            tokens = quote::quote!((#tokens));
+        }
         Some(TokenTree::from(Group::new(Delimiter::None, tokens)).into())
     }
 }

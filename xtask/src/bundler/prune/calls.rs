@@ -1,7 +1,5 @@
-//! The rules for macro calls.
-//!
-//! A call inside a body is not expanded: its macro's whole body counts as code at that place.
-//! A call among items is, and the bundle holds either the call or the kept part of its expansion.
+//! The rules for a macro call inside a body. It is not expanded: the macro's whole body counts as
+//! code at that place.
 
 use std::collections::{BTreeSet, HashSet};
 use std::rc::Rc;
@@ -9,22 +7,24 @@ use std::rc::Rc;
 use anyhow::Result;
 use proc_macro2::{TokenStream, TokenTree};
 
-use super::hygiene::can_write_out;
 use super::references::References;
 use super::Pruner;
 use crate::bundler::cargo::CrateId;
+use crate::bundler::environment::Environment;
 use crate::bundler::paths::{dollar_crate, Path};
-use crate::bundler::resolve::Viewpoint;
+use crate::bundler::resolve::{Target, Viewpoint};
 use crate::bundler::tokens::{anywhere, names_in, regroup, trees, Shapes};
-use crate::bundler::tree::{Kind, Namespace, NodeId, WritingOut};
+use crate::bundler::tree::{Kind, Namespace, NodeId};
 
 /// What is learnt while following one item through the macros that it calls.
 #[derive(Default)]
 pub struct Walk {
     entered: HashSet<NodeId>,
     argument_names: BTreeSet<String>,
-    /// Whether some macro may put its arguments where other names are in scope.
-    moves_arguments: bool,
+    /// Whether some macro may put its arguments into paths.
+    splices_paths: bool,
+    /// Whether some macro imports from the program's modules, which the code around it then sees.
+    opens_scope: bool,
 }
 
 impl Pruner<'_> {
@@ -34,7 +34,8 @@ impl Pruner<'_> {
         references: &References,
         walk: &mut Walk,
     ) -> Result<()> {
-        walk.moves_arguments |= references.splices_paths;
+        walk.splices_paths |= references.splices_paths;
+        walk.opens_scope |= references.has_unreadable_import;
         for (path, arguments) in &references.calls {
             let definitions = self.keep_macro(from, path, arguments)?;
             if definitions.is_empty() && !references.defines_macro {
@@ -47,7 +48,9 @@ impl Pruner<'_> {
                 }
                 // An argument may end up naming a method, or another macro.
                 self.mention_member(from, &name);
-                if self.tree.macros.contains_key(&name) {
+                if self.tree.macros.contains_key(&name)
+                    || self.tree.declarations.contains_key(&name)
+                {
                     let passed = self.keep_macro(from, &Path::of_name(&name), arguments)?;
                     self.enter(from, passed, walk)?;
                 }
@@ -56,9 +59,20 @@ impl Pruner<'_> {
         Ok(())
     }
 
-    pub(super) fn finish_walk(&mut self, id: NodeId, walk: Walk) {
-        for name in walk.argument_names.iter().filter(|_| walk.moves_arguments) {
-            self.follow_loose(Viewpoint::of(id), name);
+    /// Falls back on names alone where macros have made the paths in an item unknowable.
+    pub(super) fn finish_walk(&mut self, id: NodeId, item: &References, walk: Walk) {
+        let mut loose = BTreeSet::new();
+        if walk.splices_paths || walk.opens_scope {
+            loose = walk.argument_names;
+        }
+        if walk.opens_scope {
+            loose.extend(item.names().cloned());
+            for definition in walk.entered {
+                loose.extend(self.body_of(definition).names().cloned());
+            }
+        }
+        for name in loose {
+            self.follow_loose(Viewpoint::of(id), &name);
         }
     }
 
@@ -66,7 +80,15 @@ impl Pruner<'_> {
         for definition in definitions {
             if walk.entered.insert(definition) {
                 let body = self.body_of(definition);
-                walk.moves_arguments |= !body.imports.is_empty();
+                walk.opens_scope |= body.imports.iter().any(|import| {
+                    let found = self.resolver.resolve(from, &import.path, Namespace::Type);
+                    let opens =
+                        |id| self.tree.is_module(id) || matches!(self.tree[id].kind, Kind::Trait);
+                    found
+                        .targets
+                        .iter()
+                        .any(|&it| matches!(it, Target::Node(id) if opens(id)))
+                });
                 self.follow(from, &body, walk)?;
             }
         }
@@ -74,7 +96,7 @@ impl Pruner<'_> {
     }
 
     /// Keeps the macro that a call names, and returns its definitions.
-    fn keep_macro(
+    pub(super) fn keep_macro(
         &mut self,
         from: Viewpoint,
         path: &Path,
@@ -89,10 +111,11 @@ impl Pruner<'_> {
             .filter(|&id| self.tree.macro_rules(id).is_some())
             .collect();
         for &definition in &definitions {
-            if passes_feature_to_cfg(arguments, &self.tree[definition].tokens) {
+            let environment = &self.tree.crates[&node.krate].environment;
+            if splits_a_cfg(arguments, &self.tree[definition].tokens, environment) {
                 return Err(node.origin.refusal(
-                    format!("`{}!` assembles a feature test from its arguments", path.last_name()),
-                    "write `cfg!(feature = \"..\")` or `#[cfg(feature = \"..\")]` whole, in the call or in the macro",
+                    format!("`{}!` assembles a test of a feature or a build script's cfg from its arguments", path.last_name()),
+                    "write the `cfg!(..)` or `#[cfg(..)]` whole, in the call or in the macro",
                 ));
             }
             let callers = self.kept.callers.entry(definition).or_default();
@@ -116,65 +139,6 @@ impl Pruner<'_> {
             .or_insert_with(scan)
             .clone()
     }
-
-    /// Decides, for an outermost call, whether its expansion may be kept in part.
-    pub(super) fn visit_expanded(&mut self, call: NodeId) -> Result<()> {
-        let node = &self.tree[call];
-        let (Kind::Expanded(expansion), false) = (&node.kind, node.is_generated) else {
-            return Ok(());
-        };
-        match (expansion.writing_out, can_write_out(self.tree, call)) {
-            (WritingOut::Required, false) => Err(node.origin.refusal(
-                "this macro call declares a module file or an exported macro, and cannot be written out without changing its meaning",
-                "move that declaration out of the macro",
-            )),
-            (WritingOut::Required | WritingOut::Preferred, true) => Ok(()),
-            // The solution itself always reads as its author wrote it.
-            (WritingOut::Optional, true) if node.krate != CrateId::BINARY => {
-                self.splittable_calls.push(call);
-                Ok(())
-            }
-            _ => self.keep_as_written(call),
-        }
-    }
-
-    /// Goes back to the call itself, which is shorter, wherever all of its expansion is kept.
-    pub(super) fn restore_complete_calls(&mut self) -> Result<()> {
-        for call in std::mem::take(&mut self.splittable_calls) {
-            let is_lost = |&id: &NodeId| {
-                !self.kept.contains(id) && !matches!(self.tree[id].kind, Kind::Expanded(_))
-            };
-            match self.tree.with_generated(call).iter().any(is_lost) {
-                true => self.splittable_calls.push(call),
-                false => self.keep_as_written(call)?,
-            }
-        }
-        Ok(())
-    }
-
-    fn keep_as_written(&mut self, call: NodeId) -> Result<()> {
-        self.kept.calls_as_written.insert(call);
-        for id in self.tree.with_generated(call) {
-            self.keep(id);
-            match &self.tree[id].kind {
-                Kind::Expanded(expansion) => {
-                    self.keep_macro(Viewpoint::of(id), &expansion.path, &self.tree[id].tokens)?;
-                }
-                // This import is not rewritten, so it needs what a path in a body would.
-                Kind::Import(_) => {
-                    for namespace in Namespace::ALL {
-                        let found = self.resolver.resolve_import(id, namespace);
-                        self.keep_resolution(
-                            Viewpoint::of(self.tree[id].parent.unwrap_or(id)),
-                            &found,
-                        );
-                    }
-                }
-                _ => {}
-            }
-        }
-        Ok(())
-    }
 }
 
 fn with_dollar_crate_named(body: &TokenStream, home: CrateId) -> TokenStream {
@@ -189,23 +153,22 @@ fn with_dollar_crate_named(body: &TokenStream, home: CrateId) -> TokenStream {
     renamed.collect()
 }
 
-/// Whether a feature test is split between a call and its macro, so that neither can be folded.
-///
-/// Whole `cfg` attributes in the arguments were folded when the file was read.
-fn passes_feature_to_cfg(arguments: &TokenStream, definition: &TokenStream) -> bool {
-    let sets_feature =
-        |level: &[TokenTree], at| level.is_word(at, "feature") && level.is_punct(at + 1, '=');
+/// Whether a `cfg` that only cargo can decide is split between a call and its macro, so that
+/// neither half can be folded. Whole attributes in the arguments were folded as the file was read.
+fn splits_a_cfg(arguments: &TokenStream, definition: &TokenStream, caller: &Environment) -> bool {
+    let names_an_option = |level: &[TokenTree], at: usize| {
+        level.is_word(at, "feature") && level.is_punct(at + 1, '=')
+            || level
+                .ident(at)
+                .is_some_and(|name| name != "feature" && caller.sets_cfg(&name.to_string()))
+    };
+    let is_split = |level: &[TokenTree], at: usize| {
+        level.is_punct(at, '$')
+            && (names_an_option(level, at.wrapping_sub(2)) || anywhere(arguments, names_an_option))
+    };
     anywhere(definition, |level, at| {
         let is_cfg = level.is_word(at, "cfg") || level.is_word(at, "cfg_attr");
-        let predicate = level
-            .group(at + 1)
-            .or(level.group(at + 2))
-            .filter(|_| is_cfg);
-        predicate.is_some_and(|predicate| {
-            anywhere(&predicate.stream(), |level, at| {
-                level.is_punct(at, '$')
-                    && (at >= 2 && sets_feature(level, at - 2) || anywhere(arguments, sets_feature))
-            })
-        })
+        let predicate = level.group(at + 1).or(level.group(at + 2));
+        is_cfg && predicate.is_some_and(|predicate| anywhere(&predicate.stream(), is_split))
     })
 }

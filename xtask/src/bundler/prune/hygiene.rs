@@ -30,7 +30,7 @@ pub fn can_write_out(tree: &Tree, call: NodeId) -> bool {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Inside {
     Code,
-    /// A call of one of std's macros, or a definition: a fragment of one token is safe.
+    /// A call with one possible expansion, or a definition: a fragment of one token is safe.
     PlainMacro,
     /// A call of a macro in the tree, whose patterns can tell a fragment from its tokens.
     MatchingMacro,
@@ -49,13 +49,24 @@ fn passes_fragment_on(tree: &Tree, code: &TokenStream, inside: Inside) -> bool {
             }
         }
         let entered = match at.checked_sub(2).and_then(|name| level.macro_call(name)) {
-            Some((name, _)) if tree.macros.contains_key(&name_of(name)) => Inside::MatchingMacro,
+            Some((name, _)) if chooses_by_matching(tree, &name_of(name)) => Inside::MatchingMacro,
             Some(_) => Inside::PlainMacro,
             None if at >= 3 && level.macro_definition(at - 3).is_some() => Inside::PlainMacro,
             None => Inside::Code,
         };
         passes_fragment_on(tree, &group.stream(), inside.max(entered))
     })
+}
+
+/// Whether a macro of the program's has several rules, or passes its arguments on.
+fn chooses_by_matching(tree: &Tree, name: &str) -> bool {
+    let definitions = tree.macros.get(name).into_iter().flatten();
+    definitions
+        .filter_map(|&id| tree.macro_rules(id))
+        .any(|it| {
+            let calls_another = |body| anywhere(body, |level, at| level.macro_call(at).is_some());
+            it.rules.bodies().count() > 1 || it.rules.bodies().any(calls_another)
+        })
 }
 
 /// The variables and labels that `piece` may bind.
@@ -76,9 +87,7 @@ fn variables_of(tree: &Tree, piece: &TokenStream) -> HashSet<String> {
             }
         }
     });
-    let is_variable = |name: &String| {
-        !name.starts_with(char::is_uppercase) && syn::parse_str::<syn::Ident>(name).is_ok()
-    };
+    let is_variable = |name: &String| name != "None" && syn::parse_str::<syn::Ident>(name).is_ok();
     variables.0.into_iter().filter(is_variable).collect()
 }
 

@@ -80,6 +80,12 @@ impl Members {
         self.reach[&from].contains(&to)
     }
 
+    /// Every name that some trait with this member goes by.
+    pub fn names_of_traits_with(&self, member: &str) -> BTreeSet<String> {
+        let traits = self.traits_with.get(member).into_iter().flatten();
+        traits.flat_map(|id| self.trait_names[id].clone()).collect()
+    }
+
     fn index_impl(&mut self, resolver: &Resolver, id: NodeId, header: &syn::ItemImpl) {
         let needs = Needs::of(resolver, id, header);
         self.traits_of

@@ -4,6 +4,7 @@
 //! compiles. So every rule errs towards keeping.
 
 mod calls;
+mod expansions;
 mod hygiene;
 mod impl_headers;
 mod members;
@@ -46,7 +47,9 @@ impl Kept {
     }
 }
 
-pub fn prune(resolver: &Resolver) -> Result<Kept> {
+/// `max_growth` bounds how many times longer than a macro its kept expansions may be. Beyond that
+/// the calls stay as written, which is shorter but can keep functions that nothing uses.
+pub fn prune(resolver: &Resolver, max_growth: Option<usize>) -> Result<Kept> {
     let tree = resolver.tree;
     let mut pruner = Pruner {
         tree,
@@ -70,6 +73,9 @@ pub fn prune(resolver: &Resolver) -> Result<Kept> {
             pruner.visit(id)?;
         }
         pruner.restore_complete_calls()?;
+        if let Some(max_growth) = max_growth {
+            pruner.restore_long_expansions(max_growth)?;
+        }
     }
     Ok(pruner.kept)
 }
@@ -163,13 +169,9 @@ impl Pruner<'_> {
         if self.modules_with_code.insert(node.module) {
             self.keep_imports_of_unknowns(node.module, id);
         }
-        let mut walk = Walk::default();
-        self.follow(
-            Viewpoint::of(id),
-            &References::of_item(&node.tokens),
-            &mut walk,
-        )?;
-        self.finish_walk(id, walk);
+        let (references, mut walk) = (References::of_item(&node.tokens), Walk::default());
+        self.follow(Viewpoint::of(id), &references, &mut walk)?;
+        self.finish_walk(id, &references, walk);
         Ok(())
     }
 
@@ -194,8 +196,9 @@ impl Pruner<'_> {
     fn follow(&mut self, outer: Viewpoint, references: &References, walk: &mut Walk) -> Result<()> {
         let imports = [outer.imports, &references.imports].concat();
         let mut opened = outer.opened.to_vec();
-        // An import inside a body cannot be dropped, so its target must stay.
-        for import in &references.imports {
+        // An import inside a body cannot be dropped, so its target must stay. The second round is
+        // for those that rely on a glob below them.
+        for import in references.imports.iter().chain(&references.imports) {
             for &namespace in &Namespace::ALL {
                 let from = Viewpoint {
                     imports: &imports,
@@ -263,9 +266,16 @@ impl Pruner<'_> {
         if !self.loose_names.insert((krate, name.to_owned())) {
             return;
         }
-        for &id in self.tree.declarations.get(name).into_iter().flatten() {
-            if self.members.can_reach(krate, self.tree[id].krate) {
-                self.keep_declaration(id, name);
+        for name in self
+            .members
+            .names_of_traits_with(name)
+            .into_iter()
+            .chain([name.to_owned()])
+        {
+            for &id in self.tree.declarations.get(&name).into_iter().flatten() {
+                if self.members.can_reach(krate, self.tree[id].krate) {
+                    self.keep_declaration(id, &name);
+                }
             }
         }
     }

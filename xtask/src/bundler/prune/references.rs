@@ -27,6 +27,8 @@ pub struct References {
     pub imports: Vec<Import>,
     /// Whether a macro here builds paths out of its arguments, as `$module::$function` does.
     pub splices_paths: bool,
+    /// Whether a `use` here holds a metavariable.
+    pub has_unreadable_import: bool,
     pub defines_macro: bool,
 }
 
@@ -49,6 +51,15 @@ impl References {
         let mut references = Self::default();
         bodies.for_each(|body| references.scan(&body, Setting::Macro));
         references
+    }
+
+    /// Every name that it mentions, in any role.
+    pub fn names(&self) -> impl Iterator<Item = &String> {
+        let paths = self
+            .paths
+            .iter()
+            .chain(self.calls.iter().map(|(path, _)| path));
+        paths.flat_map(|path| &path.segments).chain(&self.members)
     }
 
     fn scan(&mut self, code: &TokenStream, setting: Setting) {
@@ -142,6 +153,10 @@ impl References {
         }
         if let Some((_, arguments)) = level.macro_call(end - 1) {
             self.scan(&arguments.stream(), Setting::Macro);
+            // These expand to a call of whichever `write_fmt` the destination has.
+            if matches!(path.last_name(), "write" | "writeln") {
+                self.members.insert("write_fmt".to_owned());
+            }
             self.calls.push((path, arguments.stream()));
             return end + 2;
         }
@@ -187,7 +202,7 @@ impl References {
             Ok(syn::Item::ExternCrate(item)) => self.imports.push(Import::of_extern_crate(&item)),
             _ => {
                 self.loose.extend(names_in(&item));
-                self.splices_paths = true;
+                self.has_unreadable_import = true;
             }
         }
     }
@@ -211,23 +226,20 @@ fn segments_from(level: &[TokenTree], start: usize) -> (Vec<String>, usize) {
 /// The variables that a format string takes from its surroundings: `{name:width$.precision$}`.
 fn format_captures(text: &str) -> impl Iterator<Item = &str> {
     let is_name = |c: char| c == '_' || c.is_alphanumeric();
-    let mut placeholders = Vec::new();
+    let mut arguments = Vec::new();
     let mut rest = text;
     while let Some((_, after)) = rest.split_once('{') {
         rest = after.strip_prefix('{').unwrap_or_else(|| {
-            placeholders.extend(after.split_once('}').map(|(inside, _)| inside));
+            arguments.extend(after.split([':', '}']).next().map(str::trim));
             after
         });
     }
-    let names = placeholders.into_iter().flat_map(move |placeholder| {
-        let (argument, format) = placeholder.split_once(':').unwrap_or((placeholder, ""));
-        let counts = format.split('$').dropping_back(1);
-        let counts = counts.filter_map(move |before| before.rsplit(|c| !is_name(c)).next());
-        // A 0 before a width asks for zero padding.
-        counts
-            .map(|count| count.trim_start_matches('0'))
-            .chain([argument.trim()])
-    });
+    let before_dollars = text.split('$').dropping_back(1);
+    let counts = before_dollars.filter_map(move |before| before.rsplit(|c| !is_name(c)).next());
+    // A 0 before a width asks for zero padding.
+    let names = counts
+        .map(|count| count.trim_start_matches('0'))
+        .chain(arguments);
     names.filter(move |name| !name.is_empty() && name.chars().all(is_name))
 }
 
@@ -237,7 +249,7 @@ mod tests {
 
     #[test]
     fn finds_every_kind_of_format_capture() {
-        let found = format_captures("{A} {{B}} {{{C:?}}} {:>0D$.E$} {F :x<G$} {} {H").sorted();
+        let found = format_captures("{A} {{B}} {{{C:?}}} {:>0D$.E$} {F :}<G$} {} H").sorted();
         assert_eq!(found.collect_vec(), ["A", "C", "D", "E", "F", "G"]);
     }
 }

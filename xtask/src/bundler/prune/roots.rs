@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use quote::quote;
 
 use crate::bundler::cargo::CrateId;
 use crate::bundler::tokens::{
@@ -25,11 +26,25 @@ const EXPORTING: [&str; 6] = [
 /// Exported symbols are listed under the binary, since they are reached with no path at all.
 pub fn by_crate(tree: &Tree) -> HashMap<CrateId, Vec<NodeId>> {
     let mut roots: HashMap<CrateId, Vec<NodeId>> = HashMap::new();
+    let has_impl = |&id: &NodeId| {
+        let mut bodies = tree
+            .macro_rules(id)
+            .into_iter()
+            .flat_map(|it| it.rules.bodies());
+        bodies.any(|body| holds_outer_impl(&quote!({ #body }), &HashSet::new()))
+    };
+    let macros = tree
+        .macros
+        .iter()
+        .filter(|(_, definitions)| definitions.iter().any(has_impl));
+    let implementing: HashSet<String> = macros.map(|(name, _)| name.clone()).collect();
     for id in tree.ids() {
         let node = &tree[id];
         let owner = match node.kind {
             Kind::Item | Kind::Member { .. } if is_exported(&node.tokens) => CrateId::BINARY,
-            Kind::Item | Kind::Member { .. } if holds_outer_impl(&node.tokens) => node.krate,
+            Kind::Item | Kind::Member { .. } if holds_outer_impl(&node.tokens, &implementing) => {
+                node.krate
+            }
             Kind::Opaque if tree.container_of(id) == node.module => node.krate,
             _ => continue,
         };
@@ -51,7 +66,8 @@ fn is_exported(item: &TokenStream) -> bool {
 }
 
 /// Whether the body has an `impl` for types declared outside it, which the whole program sees.
-fn holds_outer_impl(item: &TokenStream) -> bool {
+/// A call of one of the `implementing` macros counts as one.
+fn holds_outer_impl(item: &TokenStream, implementing: &HashSet<String>) -> bool {
     let mut declared = HashSet::new();
     let mut headers = Vec::new();
     let body = flat_trees(item)
@@ -64,6 +80,12 @@ fn holds_outer_impl(item: &TokenStream) -> bool {
                 .any(|word| level.is_word(at, word))
             {
                 declared.extend(level.ident(at + 1).map(name_of));
+            } else if let Some((name, arguments)) = level.macro_call(at) {
+                headers.extend(
+                    implementing
+                        .contains(&name_of(name))
+                        .then(|| names_in(&arguments.stream())),
+                );
             } else if level.is_word(at, "impl") && starts_statement(level, at) {
                 let end =
                     (at..level.len()).find(|&at| level.delimited(at, Delimiter::Brace).is_some());

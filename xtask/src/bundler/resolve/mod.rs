@@ -180,7 +180,7 @@ impl<'a> Resolver<'a> {
         let alias = self.tree.crates[&krate].extern_aliases.get(name);
         let name = alias.map_or(name, String::as_str);
         match (name, self.graph[krate].externs.get(name)) {
-            ("self", _) if alias.is_some() => Some(Extern::Crate(krate)),
+            ("crate", _) if alias.is_some() => Some(Extern::Crate(krate)),
             (_, Some(&id)) => Some(Extern::Crate(id)),
             ("std" | "core" | "alloc", None) => Some(Extern::Sysroot(name.to_owned())),
             _ => None,

@@ -21,6 +21,32 @@ pub mod Target {
     pub const Stderr: () = ();
 }
 
+pub mod fmt {
+    pub use super::{Target, TimestampPrecision, WriteStyle};
+
+    pub struct Formatter;
+
+    impl Formatter {
+        pub fn timestamp(&self) -> u8 { 0 }
+        pub fn timestamp_seconds(&self) -> u8 { 0 }
+        pub fn timestamp_millis(&self) -> u8 { 0 }
+        pub fn timestamp_micros(&self) -> u8 { 0 }
+        pub fn timestamp_nanos(&self) -> u8 { 0 }
+    }
+
+    impl std::io::Write for Formatter {
+        fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> { Ok(bytes.len()) }
+        fn flush(&mut self) -> std::io::Result<()> { Ok(()) }
+    }
+}
+
+pub enum TimestampPrecision {
+    Seconds,
+    Millis,
+    Micros,
+    Nanos,
+}
+
 pub enum WriteStyle {
     Auto,
     Always,
@@ -54,12 +80,18 @@ impl Builder {
     pub fn filter_module(&mut self, _: &str, _: LevelFilter) -> &mut Self { self }
     pub fn format<F>(&mut self, _: F) -> &mut Self
     where
-        F: Fn(&mut Vec<u8>, &log::Record) -> std::io::Result<()>,
+        F: Fn(&mut fmt::Formatter, &log::Record) -> std::io::Result<()>,
     { self }
     pub fn format_level(&mut self, _: bool) -> &mut Self { self }
     pub fn format_module_path(&mut self, _: bool) -> &mut Self { self }
     pub fn format_target(&mut self, _: bool) -> &mut Self { self }
-    pub fn format_timestamp(&mut self, _: Option<()>) -> &mut Self { self }
+    pub fn format_timestamp(&mut self, _: Option<TimestampPrecision>) -> &mut Self { self }
+    pub fn format_indent(&mut self, _: Option<usize>) -> &mut Self { self }
+    pub fn format_suffix(&mut self, _: &str) -> &mut Self { self }
+    pub fn format_file(&mut self, _: bool) -> &mut Self { self }
+    pub fn format_line_number(&mut self, _: bool) -> &mut Self { self }
+    pub fn format_source_path(&mut self, _: bool) -> &mut Self { self }
+    pub fn default_format(&mut self) -> &mut Self { self }
     pub fn format_timestamp_secs(&mut self) -> &mut Self { self }
     pub fn format_timestamp_millis(&mut self) -> &mut Self { self }
     pub fn format_timestamp_micros(&mut self) -> &mut Self { self }

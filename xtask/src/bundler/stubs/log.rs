@@ -43,3 +43,15 @@ impl std::fmt::Display for Level {
         f.pad(&format!("{self:?}").to_uppercase())
     }
 }
+
+/// Only ever a type: no record is made.
+pub struct Record<'a>(std::fmt::Arguments<'a>, Level);
+
+impl<'a> Record<'a> {
+    pub fn args(&self) -> &std::fmt::Arguments<'a> { &self.0 }
+    pub fn level(&self) -> Level { self.1 }
+    pub fn target(&self) -> &'a str { "" }
+    pub fn module_path(&self) -> Option<&'a str> { None }
+    pub fn file(&self) -> Option<&'a str> { None }
+    pub fn line(&self) -> Option<u32> { None }
+}

@@ -74,7 +74,14 @@ impl Relocator<'_> {
             return Ok(None);
         };
         let is_ours = self.emitter.tree.macros.contains_key(&name_of(name));
-        if !is_ours && LOCATION_MACROS.iter().any(|location| name == location) {
+        let is_location = LOCATION_MACROS.iter().any(|location| name == location)
+            && match builtin_start(before) {
+                Some(start) => {
+                    start < before.len() || !self.emitter.is_own_macro(self.id, &name_of(name))
+                }
+                None => !is_ours,
+            };
+        if is_location {
             let is_known = !setting.is_in_rules && !self.node.is_generated;
             if let Some(start) = builtin_start(before).filter(|_| is_known) {
                 let first = before.get(start).unwrap_or(&call[0]).span();

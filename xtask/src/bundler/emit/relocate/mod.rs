@@ -11,9 +11,11 @@ use super::{attributes, Emitter};
 use crate::bundler::cargo::CrateId;
 use crate::bundler::environment::deferred_refusal;
 use crate::bundler::origin::Origin;
+use crate::bundler::paths::Path;
 use crate::bundler::prune::Caller;
-use crate::bundler::tokens::{flat_trees, regroup, stream_of, trees, Shapes};
-use crate::bundler::tree::{Kind, Node, NodeId};
+use crate::bundler::resolve::Viewpoint;
+use crate::bundler::tokens::{anywhere, flat_trees, regroup, stream_of, trees, Shapes};
+use crate::bundler::tree::{Kind, Namespace, Node, NodeId};
 
 impl Emitter<'_> {
     /// Relocates `code`, which is all or part of the node `id`.
@@ -40,11 +42,22 @@ impl Emitter<'_> {
         })
     }
 
+    /// Whether `name!` in this node means a macro of the program's, and not one of std's.
+    fn is_own_macro(&self, id: NodeId, name: &str) -> bool {
+        let found =
+            self.resolver
+                .resolve(Viewpoint::of(id), &Path::of_name(name), Namespace::Macro);
+        let is_defined_inside = anywhere(&self.tree[id].tokens, |level, at| {
+            level.macro_definition(at).is_some() && level.is_word(at + 2, name)
+        });
+        is_defined_inside || found.nodes().next().is_some()
+    }
+
     fn relocate_for(&self, id: NodeId, code: &TokenStream, caller: &Caller) -> Result<TokenStream> {
         let (krate, file) = caller;
         let code = self.tree.crates[krate]
             .environment
-            .fold_builtins(code, file);
+            .fold_builtins(code, file, &|name| self.is_own_macro(id, name));
         let relocator = Relocator {
             emitter: self,
             id,
@@ -137,12 +150,13 @@ impl Relocator<'_> {
                 "declare the module directly in its parent module",
             ));
         }
-        let is_type_name = level.is_word(at, "type_name") || level.is_word(at, "type_name_of_val");
-        let is_local = || self.emitter.graph[self.node.krate].is_local();
-        if is_type_name && is_local() && self.emitter.tree.crates.len() > 1 {
+        let sees_the_bundle = level.is_word(at, "type_name")
+            || level.is_word(at, "type_name_of_val")
+            || level.is_word(at, "Location") && level.is_word(at + 3, "caller");
+        if sees_the_bundle && self.emitter.graph[self.node.krate].is_local() {
             self.emitter.warn(
                 &origin(),
-                "the names of library types start differently in the bundle",
+                "type names and source positions are different in the bundle",
             );
         }
         Ok(())
