@@ -6,7 +6,7 @@ use anyhow::{bail, Result};
 use cargo_metadata::{Artifact, BuildScript, CompilerMessage, Edition, Message};
 use itertools::Itertools;
 
-use super::{output_of, Binary, Project};
+use super::{output_of, Binary, Project, HOST_PLATFORM};
 use crate::bundler::edition::lints_into;
 
 /// Why cargo is asked to compile.
@@ -39,7 +39,7 @@ impl BuildOutput {
         match goal {
             Goal::BuildScripts => {}
             Goal::BuildScriptsApart => {
-                command.args(["--target", &project.host]);
+                command.args(["--target", HOST_PLATFORM]);
             }
             Goal::Migration(edition) => {
                 let flags = lints_into(edition)

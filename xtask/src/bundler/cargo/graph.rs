@@ -179,6 +179,20 @@ struct Activated<'p> {
 
 impl<'p> Activated<'p> {
     fn ask_cargo(project: &'p Project, binary: Binary, options: &[&str]) -> Result<Self> {
+        // An optional dependency is a feature too, so with none there is nothing to ask.
+        if project
+            .metadata
+            .packages
+            .iter()
+            .all(|it| it.features.is_empty())
+        {
+            let nodes = project.metadata.resolve.iter().flat_map(|it| &it.nodes);
+            let edges = nodes.flat_map(|node| node.deps.iter().map(|to| (&node.id, &to.pkg)));
+            return Ok(Self {
+                edges: edges.collect(),
+                features: HashMap::new(),
+            });
+        }
         let mut command = binary.cargo("tree");
         command.args(["--edges=normal,no-proc-macro", "--prefix=depth"]);
         let listing = stdout_of(command.arg("--format=|{f}|{p}").args(options))?;

@@ -14,6 +14,9 @@ use std::process::{Command, Output, Stdio};
 
 use anyhow::{bail, Context, Result};
 
+/// This machine's target triple.
+pub const HOST_PLATFORM: &str = env!("HOST_PLATFORM");
+
 /// The compiler that cargo would use.
 pub fn default_rustc() -> OsString {
     std::env::var_os("RUSTC").unwrap_or_else(|| "rustc".into())

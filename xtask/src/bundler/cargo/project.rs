@@ -7,13 +7,11 @@ use anyhow::{bail, ensure, Context, Result};
 use cargo_metadata::{DependencyKind, Metadata, MetadataCommand, Package, Target};
 use itertools::Itertools;
 
-use super::{cargo, default_rustc, stdout_of};
+use super::{cargo, stdout_of, HOST_PLATFORM};
 
 /// A cargo workspace, seen from one of its manifests.
 pub struct Project {
     pub metadata: Metadata,
-    /// This machine's target triple.
-    pub host: String,
     /// Whether `metadata` also lists what only other platforms depend on.
     pub(super) covers_all_platforms: bool,
 }
@@ -35,8 +33,7 @@ impl Project {
             Ok(MetadataCommand::parse(json)?)
         };
         // Asking for one platform keeps cargo from downloading crates that no build here fetches.
-        let host = host_platform()?;
-        let metadata = read(&["--filter-platform", &host])?;
+        let metadata = read(&["--filter-platform", HOST_PLATFORM])?;
         let covers_all_platforms = metadata.packages.iter().any(has_platform_path_dependency);
         Ok(Self {
             metadata: if covers_all_platforms {
@@ -44,7 +41,6 @@ impl Project {
             } else {
                 metadata
             },
-            host,
             covers_all_platforms,
         })
     }
@@ -144,10 +140,4 @@ fn find_manifest(given: Option<&Path>) -> Result<PathBuf> {
     }
     ensure!(manifest.is_file(), "no manifest at {}", manifest.display());
     Ok(manifest)
-}
-
-fn host_platform() -> Result<String> {
-    let version = stdout_of(Command::new(default_rustc()).arg("-vV"))?;
-    let host = version.lines().find_map(|line| line.strip_prefix("host: "));
-    Ok(host.context("`rustc -vV` names no host")?.to_owned())
 }

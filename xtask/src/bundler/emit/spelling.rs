@@ -103,7 +103,8 @@ fn would_fuse(left: &TokenTree, right: &TokenTree) -> bool {
         (Punct(punct), Punct(right)) => {
             !is_joint(left) && !",;".contains(punct.as_char()) && !",;$'".contains(right.as_char())
         }
-        (Punct(left), _) => left.as_char() == '#',
+        (Punct(left), Literal(_)) => left.as_char() == '#',
+        (Punct(_), Ident(_)) => false,
     }
 }
 

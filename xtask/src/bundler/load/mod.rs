@@ -18,7 +18,7 @@ use proc_macro2::TokenStream;
 
 use self::expand::Call;
 use self::modules::Folder;
-use super::cargo::{BuildOutput, CrateId, Goal, Graph, Project, Supply};
+use super::cargo::{BuildOutput, CrateId, Goal, Graph, Project, Supply, HOST_PLATFORM};
 use super::edition::{identity_of, Migration};
 use super::environment::Environment;
 use super::origin::Origin;
@@ -190,7 +190,7 @@ impl Loader<'_> {
                 self.graph.binary,
                 Goal::BuildScriptsApart,
             )?);
-            runs.retain(|run| run.out_dir.iter().any(|folder| folder == self.project.host));
+            runs.retain(|run| run.out_dir.iter().any(|folder| folder == HOST_PLATFORM));
         }
         runs.pop().with_context(|| {
             format!(
