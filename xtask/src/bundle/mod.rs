@@ -29,8 +29,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
 }
 
 fn bundle_all(args: Args) -> Result<ExitCode> {
-    let session = Session::open(args)?;
-    let binaries = session.binaries()?;
+    let request = Request::open(args)?;
+    let binaries = request.binaries()?;
     let mut rows = Vec::new();
     let mut all_succeeded = true;
     // A batch compiles at once; games are played afterwards, so that their times are undisturbed.
@@ -38,14 +38,14 @@ fn bundle_all(args: Args) -> Result<ExitCode> {
     for batch in binaries.chunks(batch_size) {
         let started = batch
             .iter()
-            .map(|&binary| session.start(binary))
+            .map(|&binary| request.start(binary))
             .collect_vec();
         let compiled = started
             .into_iter()
             .map(|it| it?.wait_for_rustc())
             .collect_vec();
         for (binary, submission) in batch.iter().zip(compiled) {
-            match submission.and_then(|submission| session.check_and_write(&submission)) {
+            match submission.and_then(|submission| request.check_and_write(&submission)) {
                 Ok(row) => rows.push(row),
                 Err(error) => {
                     eprintln!("error: cannot bundle {}: {error:#}", binary.name());
@@ -54,7 +54,7 @@ fn bundle_all(args: Args) -> Result<ExitCode> {
             }
         }
     }
-    match session.args.stdout {
+    match request.args.stdout {
         true => eprint!("{}", table::render(&rows)),
         false => print_result(&table::render(&rows))?,
     }
@@ -65,13 +65,13 @@ fn bundle_all(args: Args) -> Result<ExitCode> {
 pub fn compiled_solver(name: &str) -> Result<PathBuf> {
     let mut args = Args::default();
     args.names.push(name.to_owned());
-    let session = Session::open(args)?;
-    let submission = session.start(session.binaries()?[0])?.wait_for_rustc()?;
+    let request = Request::open(args)?;
+    let submission = request.start(request.binaries()?[0])?.wait_for_rustc()?;
     let executable = submission
         .executable
         .as_ref()
         .context("the bundle was not compiled")?;
-    let folder = session
+    let folder = request
         .project
         .metadata
         .target_directory
@@ -85,7 +85,8 @@ pub fn compiled_solver(name: &str) -> Result<PathBuf> {
     Ok(kept.into())
 }
 
-struct Session {
+/// The flags, and the project that they point at.
+struct Request {
     args: Args,
     project: Project,
 }
@@ -106,7 +107,7 @@ impl Submission<'_> {
     }
 }
 
-impl Session {
+impl Request {
     fn open(mut args: Args) -> Result<Self> {
         if let Some(input) = &args.check_with {
             let is_readable = fs::File::open(input).is_ok() && !input.is_dir();

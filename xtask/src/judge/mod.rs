@@ -36,33 +36,33 @@ pub fn run(args: Args) -> Result<ExitCode> {
         ),
         (None, None) => unreachable!("clap requires a command with --interactor"),
     };
-    let mut session = Session {
+    let mut trial = Trial {
         contestant,
         limits: args.limits(problem),
         output: Output::new(&args, &games),
         summary: Summary::default(),
     };
     for game in &games {
-        let mut report = session.play(game)?;
-        session.output.result(game, &mut report)?;
+        let mut report = trial.play(game)?;
+        trial.output.result(game, &mut report)?;
     }
     if let (Some(problem), Some(count)) = (problem, args.random) {
-        session.stress(problem, count, args.seed.unwrap_or_else(fresh_seed))?;
+        trial.stress(problem, count, args.seed.unwrap_or_else(fresh_seed))?;
     }
-    session.output.line(&session.summary)?;
+    trial.output.line(&trial.summary)?;
     Ok(ExitCode::from(u8::from(
-        session.summary.won < session.summary.played,
+        trial.summary.won < trial.summary.played,
     )))
 }
 
-struct Session<'a> {
+struct Trial<'a> {
     contestant: Program,
     limits: Limits,
     output: Output<'a>,
     summary: Summary,
 }
 
-impl Session<'_> {
+impl Trial<'_> {
     fn play(&mut self, game: &Game) -> Result<Report> {
         let report = game.run(&self.contestant, self.limits)?;
         self.summary.add(&report);
