@@ -13,7 +13,7 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::io::{BufRead, Write};
 
-use mathkit::{divisors, gcd};
+use mathkit::{divisors, lcm};
 use protocol::Channel;
 
 use crate::Error;
@@ -95,5 +95,6 @@ fn ambiguity(candidates: &[u64], sum: u64) -> (u64, usize) {
 fn lcm_of(candidates: &[u64]) -> u64 {
     candidates
         .iter()
-        .fold(1, |lcm, &modulus| lcm / gcd(lcm, modulus) * modulus)
+        .try_fold(1, |period, &modulus| lcm(period, modulus))
+        .unwrap_or(u64::MAX)
 }

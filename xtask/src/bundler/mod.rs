@@ -125,7 +125,7 @@ pub fn bundle(project: &Project, binary: Binary, options: &Options) -> Result<Bu
 fn assemble(resolver: &Resolver, kept: &Kept, style: &Style) -> Result<Bundle> {
     refusals::check_crates(resolver, kept)?;
     let edition_warnings = refusals::check_edition(resolver, kept, style.edition)?;
-    let (listing, warnings) = emit::emit(resolver, kept, style.clone())?;
+    let (listing, warnings) = emit::emit(resolver, kept, style)?;
     let crates = resolver.graph.ids().map(|id| &resolver.graph[id]);
     let provided = crates.filter(|it| it.supply == Supply::Site);
     let externs = provided.map(|it| (it.name(), it.package.id.clone()));

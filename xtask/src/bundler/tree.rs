@@ -63,7 +63,7 @@ pub enum Kind {
 
 pub struct MacroRules {
     pub name: String,
-    pub rules: Rc<Rules>,
+    pub rules: Rules,
     pub is_exported: bool,
 }
 
@@ -189,6 +189,17 @@ impl Tree {
             Kind::MacroRules(definition) => Some(definition),
             _ => None,
         }
+    }
+
+    /// The rules of every macro of this name, wherever it is defined.
+    pub fn rules_named(&self, name: &str) -> impl Iterator<Item = &Rules> {
+        let definitions = self.macros.get(name).into_iter().flatten();
+        definitions.filter_map(|&id| Some(&self.macro_rules(id)?.rules))
+    }
+
+    /// Whether `id` exists only under some `cfg` that is left for the judge's compiler.
+    pub fn is_conditional(&self, id: NodeId) -> bool {
+        self.ancestry(id).any(|id| !self[id].conditions.is_empty())
     }
 
     /// `id`, its parent, and so on up to the crate root.

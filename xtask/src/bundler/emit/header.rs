@@ -29,7 +29,7 @@ const DENIED_BY_DEFAULT: [&str; 5] = [
 impl Emitter<'_> {
     pub(super) fn write_header(&self, listing: &mut Listing) -> Result<()> {
         let root = self.tree.root_of(CrateId::BINARY);
-        let (name, edition) = (self.graph.binary.name(), self.edition);
+        let (name, edition) = (self.graph.binary.name(), self.style.edition);
         let title = comment(&format!(
             "{name}, bundled by xtask for Rust edition {edition}."
         ));
@@ -53,15 +53,17 @@ impl Emitter<'_> {
         let mut lints = PROVOKED_BY_PRUNING.to_vec();
         let crates = self.kept_crates().map(|id| &self.graph[id]).collect_vec();
         // Edition 2024 only turns this lint into an error; the code means what it did.
-        if self.edition >= Edition::E2024
-            && crates.iter().any(|it| it.target.edition < self.edition)
+        if self.style.edition >= Edition::E2024
+            && crates
+                .iter()
+                .any(|it| it.target.edition < self.style.edition)
         {
             lints.push("static_mut_refs");
         }
         let manifests = crates
             .iter()
             .map(|it| it.package.manifest_path.clone().into());
-        let manifests = manifests.chain([self.workspace.join("Cargo.toml")]);
+        let manifests = manifests.chain([self.style.workspace.join("Cargo.toml")]);
         let manifests: String = manifests.flat_map(std::fs::read_to_string).collect();
         lints.extend(
             DENIED_BY_DEFAULT

@@ -32,7 +32,6 @@ use super::resolve::Resolver;
 use super::tokens::names_in;
 use super::tree::{Kind, NodeId, Tree};
 
-#[derive(Clone)]
 pub struct Style {
     pub edition: Edition,
     pub minify: bool,
@@ -41,7 +40,7 @@ pub struct Style {
 }
 
 /// The bundle, and warnings about what it may do differently.
-pub fn emit(resolver: &Resolver, kept: &Kept, style: Style) -> Result<(Listing, Vec<String>)> {
+pub fn emit(resolver: &Resolver, kept: &Kept, style: &Style) -> Result<(Listing, Vec<String>)> {
     let tree = resolver.tree;
     let emitter = Emitter {
         tree,
@@ -52,9 +51,7 @@ pub fn emit(resolver: &Resolver, kept: &Kept, style: Style) -> Result<(Listing, 
         printer: Printer::default(),
         stringifying_macros: stringifying_macros(tree, kept),
         warnings: RefCell::default(),
-        edition: style.edition,
-        minify: style.minify,
-        workspace: style.workspace,
+        style,
     };
     let mut solution = Listing::default();
     emitter.write_contents(tree.root_of(CrateId::BINARY), 0, &mut solution)?;
@@ -85,9 +82,7 @@ struct Emitter<'a> {
     printer: Printer,
     stringifying_macros: HashSet<String>,
     warnings: RefCell<BTreeSet<String>>,
-    edition: Edition,
-    minify: bool,
-    workspace: PathBuf,
+    style: &'a Style,
 }
 
 impl Emitter<'_> {
@@ -119,7 +114,7 @@ impl Emitter<'_> {
     }
 
     fn is_minified(&self, id: NodeId) -> bool {
-        self.minify && !self.is_solution(id)
+        self.style.minify && !self.is_solution(id)
     }
 
     /// A `macro_rules!` in the binary's root would stay in scope in the libraries below it.

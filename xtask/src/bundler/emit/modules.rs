@@ -52,7 +52,7 @@ impl Emitter<'_> {
         self.push(id, format!("{}\n", opening.trim_end()), listing);
         let is_indented = self.is_solution(id);
         self.write_contents(id, depth + usize::from(is_indented), listing)?;
-        let closing = match is_indented || self.minify {
+        let closing = match is_indented || self.style.minify {
             true => closing.trim_start_matches('\n').to_owned(),
             false => format!("}} // {}\n", self.tree.module_path(id)),
         };

@@ -14,7 +14,7 @@ use anyhow::{anyhow, Context, Result};
 use cargo_metadata::BuildScript;
 use proc_macro2::TokenStream;
 
-use super::cargo::{Binary, Crate};
+use super::cargo::Crate;
 use super::edition::Migration;
 
 /// The largest source or included file that is read.
@@ -30,15 +30,10 @@ pub struct Environment {
 }
 
 impl Environment {
-    pub fn of(
-        krate: &Crate,
-        binary: Binary,
-        script: Option<&BuildScript>,
-        migration: Migration,
-    ) -> Self {
+    pub fn of(krate: &Crate, script: Option<&BuildScript>, migration: Migration) -> Self {
         let features = krate.features.iter().cloned();
         let mut cfgs: HashSet<_> = features.map(|f| ("feature".to_owned(), Some(f))).collect();
-        let mut variables = cargo_variables(krate, binary);
+        let mut variables = cargo_variables(krate);
         if let Some(script) = script {
             cfgs.extend(script.cfgs.iter().map(|cfg| match cfg.split_once('=') {
                 Some((name, value)) => {
@@ -108,7 +103,7 @@ fn read_text(file: &Path) -> Result<String> {
     String::from_utf8(read_bytes(file)?).with_context(|| format!("{} is not UTF-8", file.display()))
 }
 
-fn cargo_variables(krate: &Crate, binary: Binary) -> HashMap<String, String> {
+fn cargo_variables(krate: &Crate) -> HashMap<String, String> {
     fn or_empty(value: &Option<impl ToString>) -> String {
         value.as_ref().map(ToString::to_string).unwrap_or_default()
     }
@@ -133,7 +128,7 @@ fn cargo_variables(krate: &Crate, binary: Binary) -> HashMap<String, String> {
         ("PKG_VERSION_PRE", package.version.pre.to_string()),
     ];
     if krate.target.is_bin() {
-        variables.push(("BIN_NAME", binary.name().to_owned()));
+        variables.push(("BIN_NAME", krate.target.name.clone()));
     }
     let prefixed = |(name, value)| (format!("CARGO_{name}"), value);
     variables.into_iter().map(prefixed).collect()

@@ -1,7 +1,5 @@
 //! Adds `macro_rules!` definitions, and declares the exported ones in their crate's root.
 
-use std::rc::Rc;
-
 use cargo_metadata::Edition;
 use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 use quote::quote;
@@ -26,7 +24,7 @@ impl Loader<'_> {
         let rules = (0..level.len()).find_map(|at| level.group(level.macro_definition(at)?));
         let kind = Kind::MacroRules(MacroRules {
             name: name.clone(),
-            rules: Rc::new(Rules::parse(&rules.map(|g| g.stream()).unwrap_or_default())),
+            rules: Rules::parse(&rules.map(|g| g.stream()).unwrap_or_default()),
             is_exported: export.is_some(),
         });
         let id = self.add_node(kind, tokens, &syn::parse_quote!(pub), place);

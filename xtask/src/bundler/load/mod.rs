@@ -155,7 +155,7 @@ impl Loader<'_> {
     }
 
     fn environment_of(&self, id: CrateId) -> Result<Environment> {
-        let (krate, binary) = (&self.graph[id], self.graph.binary);
+        let krate = &self.graph[id];
         let is_real = krate.supply == Supply::Source;
         let mut migration = Migration::default();
         if is_real && krate.target.edition < self.edition {
@@ -167,7 +167,7 @@ impl Loader<'_> {
         let script = has_script
             .then(|| self.script_of(krate.package))
             .transpose()?;
-        Ok(Environment::of(krate, binary, script.as_ref(), migration))
+        Ok(Environment::of(krate, script.as_ref(), migration))
     }
 
     /// What the package's build script reported when it ran for the program.

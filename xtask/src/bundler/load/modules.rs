@@ -79,10 +79,7 @@ impl Loader<'_> {
             self.prefer_writing_out(place, WritingOut::Required);
             let origin = place.origin(module.ident.span());
             let is_conditional = module.attrs.iter().any(|a| a.path().is_ident("cfg"))
-                || self
-                    .tree
-                    .ancestry(place.parent)
-                    .any(|id| !self.tree[id].conditions.is_empty());
+                || self.tree.is_conditional(place.parent);
             match locate(&name, path, &place.folder, &origin) {
                 Ok((file, folder)) => {
                     let source;

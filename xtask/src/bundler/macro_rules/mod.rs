@@ -16,6 +16,8 @@ pub struct Rules(Vec<Rule>);
 
 struct Rule {
     pattern: TokenStream,
+    /// `None` if the pattern has a fragment that cannot be matched here.
+    matcher: Option<matcher::Pattern>,
     body: TokenStream,
 }
 
@@ -42,6 +44,7 @@ impl Rules {
         let groups: Vec<_> = (0..level.len()).filter_map(|at| level.group(at)).collect();
         let rules = groups.chunks_exact(2).map(|pair| Rule {
             pattern: pair[0].stream(),
+            matcher: matcher::Pattern::parse(&pair[0].stream()),
             body: pair[1].stream(),
         });
         Self(rules.collect())
@@ -60,8 +63,7 @@ impl Rules {
     /// Expands one call, writing `dollar_crate` for each `$crate`.
     pub fn expand(&self, arguments: &TokenStream, dollar_crate: &Ident) -> Option<Expanded> {
         for rule in &self.0 {
-            let pattern = matcher::Pattern::parse(&rule.pattern)?;
-            if let Some(captures) = pattern.capture(arguments) {
+            if let Some(captures) = rule.matcher.as_ref()?.capture(arguments) {
                 return Some(Expanded {
                     tokens: transcriber::transcribe(&rule.body, &captures, dollar_crate)?,
                     body: rule.body.clone(),

@@ -60,13 +60,9 @@ fn passes_fragment_on(tree: &Tree, code: &TokenStream, inside: Inside) -> bool {
 
 /// Whether a macro of the program's has several rules, or passes its arguments on.
 fn chooses_by_matching(tree: &Tree, name: &str) -> bool {
-    let definitions = tree.macros.get(name).into_iter().flatten();
-    definitions
-        .filter_map(|&id| tree.macro_rules(id))
-        .any(|it| {
-            let calls_another = |body| anywhere(body, |level, at| level.macro_call(at).is_some());
-            it.rules.bodies().count() > 1 || it.rules.bodies().any(calls_another)
-        })
+    let calls_another = |body| anywhere(body, |level, at| level.macro_call(at).is_some());
+    tree.rules_named(name)
+        .any(|rules| rules.bodies().count() > 1 || rules.bodies().any(calls_another))
 }
 
 /// The variables and labels that `piece` may bind.

@@ -116,10 +116,10 @@ impl Pruner<'_> {
     }
 
     fn enable_impl(&mut self, id: NodeId) {
-        match &self.tree[id].kind {
-            // An inherent impl is kept only through its members.
-            Kind::Impl(header) if header.trait_.is_none() => self.enable_members_of(id),
-            _ => self.keep(id),
+        // An inherent impl is kept only through its members.
+        match self.is_inherent(id) {
+            true => self.enable_members_of(id),
+            false => self.keep(id),
         }
     }
 

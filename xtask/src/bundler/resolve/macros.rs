@@ -14,10 +14,7 @@ impl Resolver<'_> {
         let mut hides_imports = false;
         for definition in self.macros_above(from.node, name) {
             found.add(Target::Node(definition));
-            hides_imports = self
-                .tree
-                .ancestry(definition)
-                .all(|id| self.tree[id].conditions.is_empty());
+            hides_imports = !self.tree.is_conditional(definition);
             if hides_imports {
                 break;
             }

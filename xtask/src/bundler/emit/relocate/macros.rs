@@ -130,10 +130,8 @@ impl Relocator<'_> {
     }
 
     fn has_crate_pattern(&self, macro_name: &str) -> bool {
-        let tree = self.emitter.tree;
-        let definitions = tree.macros.get(macro_name).into_iter().flatten();
-        let mut rules = definitions.filter_map(|&id| tree.macro_rules(id));
-        rules.any(|it| it.rules.matches_the_word_crate())
+        let mut all = self.emitter.tree.rules_named(macro_name);
+        all.any(|rules| rules.matches_the_word_crate())
     }
 
     fn location(&self, name: &str, span: proc_macro2::Span) -> Literal {
@@ -143,7 +141,9 @@ impl Relocator<'_> {
             "column" => Literal::u32_suffixed(span.start().column as u32 + 1),
             "file" => {
                 let file = &self.node.origin.file;
-                let file = file.strip_prefix(&self.emitter.workspace).unwrap_or(file);
+                let file = file
+                    .strip_prefix(&self.emitter.style.workspace)
+                    .unwrap_or(file);
                 Literal::string(&file.to_string_lossy())
             }
             _ => Literal::string(&tree.module_path(self.node.module)),
