@@ -1,6 +1,10 @@
 /* The sum of the primes from first to last, with primesieve's iterator. */
 #include <primesieve.h>
 
+#if PRIMESIEVE_VERSION_MAJOR < 12
+#error "primesieve 12 is needed: older versions are slower"
+#endif
+
 uint64_t peer_sum_primes(uint64_t first, uint64_t last) {
     primesieve_iterator primes;
     primesieve_init(&primes);

@@ -1,5 +1,6 @@
 //! The C peers. Each has a shim in `peers/` that is compiled and loaded at run time, so a peer that
-//! is not installed only leaves its own rows empty.
+//! is not installed only leaves its own rows empty. A shim refuses a version older than the one
+//! that the README names, since a lead over a slower version would mislead.
 
 use std::collections::HashMap;
 use std::env;
@@ -36,7 +37,7 @@ impl CPeers {
     }
 }
 
-/// Builds the shim against the system's library, or the one under `$NAME_PREFIX`.
+/// Builds the shim against the system's library, or the one under `$PEERS_PREFIX`.
 fn compile(name: &str) -> Result<Library, Box<dyn Error>> {
     let folder = tempfile::tempdir()?;
     let shim = folder
@@ -45,7 +46,7 @@ fn compile(name: &str) -> Result<Library, Box<dyn Error>> {
     let mut compiler = Command::new("cc");
     compiler.args(["-O2", "-shared", "-fPIC", "-o"]).arg(&shim);
     compiler.arg(format!("{}/peers/{name}.c", env!("CARGO_MANIFEST_DIR")));
-    if let Ok(prefix) = env::var(format!("{}_PREFIX", name.to_uppercase())) {
+    if let Ok(prefix) = env::var("PEERS_PREFIX") {
         compiler.args([
             format!("-I{prefix}/include"),
             format!("-L{prefix}/lib"),

@@ -1,6 +1,7 @@
 //! Times mathkit against the best peer for each job, on one thread and the same seeded inputs, and
-//! prints a Markdown table. Arguments keep only the rows whose names contain one of them, and
-//! `ROUNDS` in the environment sets how often each is timed.
+//! prints a Markdown table. Arguments keep only the rows whose names contain one of them. In the
+//! environment, `ROUNDS` sets how often each is timed, and `PEERS_PREFIX` is where the C peers are
+//! installed.
 
 mod c_peers;
 mod inputs;
@@ -26,5 +27,9 @@ fn main() -> ExitCode {
     let peers = CPeers::load();
     let mut table = Table::start(env::args().skip(1).collect(), rounds.get());
     rows::all(&mut table, &peers);
+    if table.rows_printed == 0 {
+        eprintln!("no row's name contains any of the arguments");
+        return ExitCode::from(2);
+    }
     ExitCode::from(u8::from(!table.all_agree))
 }

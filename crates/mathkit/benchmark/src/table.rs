@@ -23,6 +23,7 @@ pub struct Table {
     filters: Vec<String>,
     rounds: usize,
     pub all_agree: bool,
+    pub rows_printed: usize,
 }
 
 impl Table {
@@ -33,6 +34,7 @@ impl Table {
             filters,
             rounds,
             all_agree: true,
+            rows_printed: 0,
         }
     }
 
@@ -91,6 +93,7 @@ impl Table {
 
     fn print(&mut self, name: &str, seconds: f64, peers: &str, ratio: &str, agree: bool) {
         self.all_agree &= agree;
+        self.rows_printed += 1;
         let ratio = if agree { ratio } else { "CHECKSUMS DIFFER" };
         println!("| {name} | {} | {peers} | {ratio} |", readable(seconds));
     }
