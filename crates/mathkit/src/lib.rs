@@ -1,4 +1,4 @@
-//! Number theory on `u64`: exact at every width, fast, and in safe Rust.
+//! Number theory on `u64`: exact at every width, and fast.
 //!
 //! ```
 //! assert_eq!(*mathkit::factorize(10_425_511), [(2441, 1), (4271, 1)]);
@@ -12,9 +12,12 @@
 //!
 //! The feature `generic`, on by default, adds the module of that name and depends on
 //! num-traits. The feature `big`, off by default, does the same with num-bigint. Without features
-//! there is no dependency.
+//! there is no dependency. The feature `simd`, on by default, uses AVX2 and `popcnt` if the processor
+//! that runs the program has them. One small module holds `unsafe` code for that, and without the
+//! feature there is none.
 
-#![forbid(unsafe_code)]
+#![cfg_attr(feature = "simd", deny(unsafe_code))]
+#![cfg_attr(not(feature = "simd"), forbid(unsafe_code))]
 #![warn(missing_docs)]
 
 #[cfg(feature = "big")]
@@ -22,9 +25,10 @@ pub mod big;
 #[cfg(feature = "generic")]
 pub mod generic;
 
-// A topic uses only those before it: arithmetic, primes, factor, sums, modular, polynomial. Each
-// lists its own exports.
+// A topic uses only those before it: cpu, arithmetic, primes, factor, sums, modular, polynomial.
+// Each lists its own exports.
 mod arithmetic;
+mod cpu;
 mod factor;
 mod modular;
 mod polynomial;

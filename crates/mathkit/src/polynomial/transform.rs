@@ -102,14 +102,19 @@ impl Transform {
     /// Undoes [`Transform::forward`] on reduced values, but for a factor of the length. The results
     /// are unreduced.
     pub(super) fn inverse(&self, values: &mut [u64]) {
-        for roots in &self.inverse_roots[..values.len().ilog2() as usize] {
-            match roots.len() {
-                1 => self.inverse_round(values, &roots[..1]),
-                2 => self.inverse_round(values, &roots[..2]),
-                4 => self.inverse_round(values, &roots[..4]),
-                _ => self.inverse_round(values, roots),
-            }
-        }
+        crate::cpu::accelerated(
+            #[inline(always)]
+            || {
+                for roots in &self.inverse_roots[..values.len().ilog2() as usize] {
+                    match roots.len() {
+                        1 => self.inverse_round(values, &roots[..1]),
+                        2 => self.inverse_round(values, &roots[..2]),
+                        4 => self.inverse_round(values, &roots[..4]),
+                        _ => self.inverse_round(values, roots),
+                    }
+                }
+            },
+        )
     }
 
     #[inline(always)]
