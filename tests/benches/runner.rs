@@ -1,11 +1,10 @@
 //! Times 9,592 one-at-a-time exchanges through the runner against two programs joined directly by
 //! pipes, and how soon a missing flush is named.
 
-use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use judges::{Interactor, Program, Report, Style, Verdict};
+use runner::{CaseFiles, Interactor, Markers, Program, Report, Style, Verdict};
 
 const CONTESTANT: &str = env!("CARGO_BIN_EXE_test-contestant");
 const INTERACTOR: &str = env!("CARGO_BIN_EXE_test-interactor");
@@ -15,7 +14,8 @@ fn main() {
     let problem = judges::find("contrived-intelligence").unwrap();
     let case = problem.parse_case("1 0\n1").unwrap();
     let contestant = Program::new(CONTESTANT).args(["exchanges"]);
-    let interactor = Interactor::new(Program::new(INTERACTOR).args(["exchanges"]), Style::Testlib);
+    let interactor = Interactor::new(Program::new(INTERACTOR).args(["exchanges"]), Style::Testlib)
+        .with_markers(Markers::USUAL);
     let check = |report: Report| {
         assert_eq!(
             (report.outcome.verdict, report.outcome.questions),
@@ -30,7 +30,7 @@ fn main() {
         ("an interactor", &|| {
             check(
                 interactor
-                    .run(Path::new("unused"), &contestant, problem.limits())
+                    .play(&CaseFiles::default(), &contestant, problem.limits())
                     .unwrap(),
             );
         }),

@@ -30,6 +30,18 @@ pub fn xtask() -> Command {
     command
 }
 
+/// Whether `program` is installed. A test that needs it is skipped otherwise, unless
+/// `REQUIRE_TOOLS` is set, as it is under `.ci/run`.
+pub fn has_tool(program: &str) -> bool {
+    let is_installed = Command::new(program).arg("--version").output().is_ok();
+    if !is_installed {
+        let is_required = std::env::var_os("REQUIRE_TOOLS").is_some();
+        assert!(!is_required, "this test needs {program}");
+        eprintln!("skipped: {program} is not installed");
+    }
+    is_installed
+}
+
 /// A finished command, with its output as text.
 #[derive(Debug)]
 pub struct Finished {

@@ -43,12 +43,15 @@ fn each_crate_reaches_only_the_members_that_it_may() {
     let is_member = |name: &&str| members.iter().any(|member| member.name == *name);
     for member in &members {
         let allowed = match member.name.as_str() {
-            "protocol" | "mathkit" | "runner" | "bundler" => "",
+            "protocol" | "mathkit" | "process" | "bundler" => "",
+            "runner" => "process",
+            "toolchains" | "trial" => "process runner",
+            "contest" => "process runner",
+            "report" => "packages process runner toolchains trial",
             "solvers" => "mathkit protocol",
-            "judges" => "mathkit runner",
-            "packages" => "runner",
-            "xtask" => "bundler judges mathkit packages runner",
-            "tests" => continue,
+            "judges" => "mathkit process runner",
+            "packages" => "process runner toolchains trial",
+            "xtask" | "tests" => continue,
             other => panic!("say here what {other} may depend on"),
         };
         let mut reached = reach(&graph, &member.id).into_iter().filter(is_member);

@@ -6,7 +6,7 @@ use std::thread;
 use std::time::Duration;
 
 use judges::Verdict::{self, *};
-use judges::{Interactor, Limits, Program, Report, RunError, Style};
+use runner::{CaseFiles, Interactor, Limits, Markers, Program, Report, Style, Unjudged};
 
 const CONTESTANT: &str = env!("CARGO_BIN_EXE_test-contestant");
 const INTERACTOR: &str = env!("CARGO_BIN_EXE_test-interactor");
@@ -29,7 +29,7 @@ enum Judge {
 const TESTLIB: Judge = Judge::External("fair", Style::Testlib);
 const KATTIS: Judge = Judge::External("fair", Style::Kattis);
 
-fn try_play(judge: Judge, behaviour: &str, limits: Limits) -> Result<Report, RunError> {
+fn try_play(judge: Judge, behaviour: &str, limits: Limits) -> Result<Report, Unjudged> {
     let folder = tempfile::tempdir().unwrap();
     let (ids, input) = (folder.path().join("ids"), folder.path().join("case"));
     fs::write(&ids, "").unwrap();
@@ -44,7 +44,11 @@ fn try_play(judge: Judge, behaviour: &str, limits: Limits) -> Result<Report, Run
         Judge::External(behaviour, style) => {
             fs::write(&input, "7").unwrap();
             let interactor = Interactor::new(Program::new(INTERACTOR).args([behaviour]), style);
-            interactor.run(&input, &contestant, limits)
+            interactor.with_markers(Markers::USUAL).play(
+                &CaseFiles::beside(input),
+                &contestant,
+                limits,
+            )
         }
     };
     if SEES_ALL {
@@ -293,7 +297,7 @@ fn an_interactor_that_fails_is_never_the_contestants_fault() {
     ] {
         for contestant in ["win", "ask-ahead", "bad-question-then-crash"] {
             match try_play(Judge::External(behaviour, style), contestant, AMPLE) {
-                Err(error @ RunError::Interactor(_)) => {
+                Err(error @ Unjudged::Judge(_)) => {
                     assert!(error.to_string().contains(words), "{error}");
                 }
                 other => panic!("{behaviour} against {contestant}: {other:?}"),

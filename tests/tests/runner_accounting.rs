@@ -6,7 +6,7 @@
 use std::hint::black_box;
 use std::time::Duration;
 
-use runner::{EmbeddedJudge, Limits, Program, Ruling};
+use runner::{EmbeddedJudge, Limits, OutputState, Program};
 
 const CONTESTANT: &str = env!("CARGO_BIN_EXE_test-contestant");
 
@@ -62,8 +62,8 @@ impl EmbeddedJudge for SlowJudge {
         false
     }
 
-    fn ruling(&self) -> Ruling {
-        Ruling::Accepted
+    fn output_state(&self) -> OutputState {
+        OutputState::Answered
     }
 
     fn questions(&self) -> usize {

@@ -1,8 +1,8 @@
 //! Judges for interactive problems.
 //!
 //! A [`Problem`] supplies [`Case`]s. A case plays a closure in memory ([`Case::play`]), a program
-//! ([`Case::run`]) or whoever is at the other end of two streams ([`Case::serve`]). An
-//! [`Interactor`] judges a program on any other problem, and [`author`] has what a new one needs.
+//! ([`Case::run`]) or whoever is at the other end of two streams ([`Case::serve`]).
+//! [`author`] has what a new problem needs.
 //!
 //! ```
 //! use judges::Verdict;
@@ -21,6 +21,5 @@ mod dialogue;
 mod problems;
 
 pub use author::{Case, CaseError, Problem};
-pub use dialogue::{Interactor, MARKERS};
 pub use problems::{find, UnknownProblem, PROBLEMS};
-pub use runner::{Limits, Outcome, Program, Report, RunError, Style, Summary, Transcript, Verdict};
+pub use runner::{Limits, Outcome, Program, Report, Unjudged, Verdict};

@@ -13,7 +13,8 @@ use std::process::ExitCode;
 use anyhow::{ensure, Result};
 use bundler::{Binary, Bundle, Compilation, Compiled, Project, Purpose, Request};
 use itertools::Itertools;
-use judges::{Problem, Program, Summary};
+use judges::{Problem, Program};
+use trial::Summary;
 
 use self::compare::Samples;
 use self::table::Row;

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use judges::Summary;
+use trial::Summary;
 
 pub struct Row {
     pub file: PathBuf,

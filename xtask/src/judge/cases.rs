@@ -6,9 +6,8 @@ use std::sync::Arc;
 use anyhow::Result;
 use itertools::Itertools;
 use judges::{Case, Problem};
-use runner::{
-    CaseText, FileCase, FileJudge, Limits, Playable, Program, Report, RunError, Unjudged,
-};
+use runner::{FileJudge, Limits, Program, Report, Unjudged};
+use trial::{CaseText, FileCase, Playable};
 
 use crate::own_case::file_or_stock_case;
 
@@ -49,7 +48,7 @@ enum OwnCase {
 }
 
 impl OwnCase {
-    fn load(&self) -> Result<Case, RunError> {
+    fn load(&self) -> Result<Case, Unjudged> {
         match self {
             Self::InMemory(case) => Ok(case.clone()),
             Self::OnDisk(problem, path) => {
@@ -68,10 +67,10 @@ impl Playable for OwnCase {
     }
 
     fn play(&self, contestant: &Program, limits: Limits) -> Result<Report, Unjudged> {
-        Ok(self.load()?.run(contestant, limits)?)
+        self.load()?.run(contestant, limits)
     }
 
-    fn text(&self) -> Result<Option<CaseText>, RunError> {
+    fn text(&self) -> Result<Option<CaseText>, Unjudged> {
         let input = self.load()?.to_string().into_bytes();
         Ok(Some(CaseText {
             input,

@@ -13,10 +13,8 @@ use std::sync::Arc;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use anyhow::{bail, ensure, Context, Result};
-use runner::{
-    Archive, FileCase, Generator, Limits, Playable, Program, RunError, Standing, Style, Trial,
-    TrialOptions,
-};
+use runner::{Limits, Program, Style, Unjudged};
+use trial::{Archive, FileCase, Generator, Overall, Playable, Trial, TrialOptions};
 
 pub use args::Args;
 
@@ -26,7 +24,7 @@ use crate::messages::{tell, warn};
 const USUAL_LIMITS: Limits = Limits::of_statement(2, 512);
 
 /// Makes a random case from the seed and the case's number, counted from 1.
-type RandomCase = Box<dyn Fn(u64, u64) -> Result<Box<dyn Playable>, RunError> + Sync>;
+type RandomCase = Box<dyn Fn(u64, u64) -> Result<Box<dyn Playable>, Unjudged> + Sync>;
 
 /// What there is to play.
 struct Fixtures {
@@ -43,9 +41,9 @@ pub fn run(args: Args) -> Result<ExitCode> {
         None => judge_contestant(&args),
     };
     Ok(ExitCode::from(match standing {
-        Ok(Standing::Won) => 0,
-        Ok(Standing::Lost) => 1,
-        Ok(Standing::Unjudged) => crate::COULD_NOT_RUN,
+        Ok(Overall::Passed) => 0,
+        Ok(Overall::Failed) => 1,
+        Ok(Overall::Unjudged) => crate::COULD_NOT_RUN,
         // A reader that has seen enough, as `head` does, needs no explanation.
         Err(error) if is_broken_pipe(&error) => crate::COULD_NOT_RUN,
         Err(error) => return Err(error),
@@ -54,13 +52,13 @@ pub fn run(args: Args) -> Result<ExitCode> {
 
 fn is_broken_pipe(error: &anyhow::Error) -> bool {
     let cause = match error.downcast_ref() {
-        Some(RunError::System(cause)) => Some(cause),
+        Some(Unjudged::System(cause)) => Some(cause),
         _ => error.downcast_ref::<io::Error>(),
     };
     cause.is_some_and(|cause| cause.kind() == ErrorKind::BrokenPipe)
 }
 
-fn judge_contestant(args: &Args) -> Result<Standing> {
+fn judge_contestant(args: &Args) -> Result<Overall> {
     let fixtures = match &args.problem {
         Some(name) => of_problem(name, args)?,
         None => of_files(args)?,
@@ -77,11 +75,7 @@ fn judge_contestant(args: &Args) -> Result<Standing> {
     Ok(hold_trial(&contestant, &fixtures, args)?)
 }
 
-fn hold_trial(
-    contestant: &Program,
-    fixtures: &Fixtures,
-    args: &Args,
-) -> Result<Standing, RunError> {
+fn hold_trial(contestant: &Program, fixtures: &Fixtures, args: &Args) -> Result<Overall, Unjudged> {
     let options = TrialOptions {
         limits: fixtures.limits,
         jobs: args.jobs,

@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use packages::{Jury, Options, Package, TimeLimit};
 use runner::text::printable;
-use runner::{Archive, Compiler, Standing};
+use toolchains::Compiler;
+use trial::{Archive, Overall};
 
 use super::{replay, Args};
 use crate::messages::warn;
 
-pub fn run(folder: &Path, args: &Args) -> Result<Standing> {
+pub fn run(folder: &Path, args: &Args) -> Result<Overall> {
     let mut package = Package::read(folder)?;
     let warnings = package.warnings.iter();
     warn(warnings.map(|it| printable(it.as_bytes(), usize::MAX)));

@@ -4,9 +4,8 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use runner::{
-    Checker, Comparison, Compiler, FileJudge, Interactor, Program, Style, JUDGE_MEMORY_MIB,
-};
+use runner::{Checker, Comparison, FileJudge, Interactor, Program, Style, JUDGE_MEMORY_MIB};
+use toolchains::Compiler;
 
 use super::Args;
 
@@ -48,7 +47,7 @@ pub fn file_judge(args: &Args) -> Result<FileJudge> {
             checker.unwrap_or(Checker::tokens(comparison)),
         ));
     };
-    let interactor = Interactor::new(program, style).with_markers(judges::MARKERS);
+    let interactor = Interactor::new(program, style).with_markers(runner::Markers::USUAL);
     Ok(FileJudge::Interactive(match checker {
         Some(checker) => interactor.with_checker(checker),
         None => interactor,

@@ -5,7 +5,7 @@ use std::io::{self, BufRead, Read, Write};
 use std::sync::Arc;
 use std::time::Duration;
 
-use runner::{Limits, Outcome, Program, Report, RunError};
+use runner::{Limits, Outcome, Program, Report, Unjudged};
 
 use super::Secret;
 use crate::dialogue::{in_memory, serve, Parser};
@@ -44,7 +44,7 @@ impl Case {
     /// Plays a program under `limits`, and ends every process that it starts.
     ///
     /// On Unix, a signal that would end this process, such as Ctrl-C, ends the program first.
-    pub fn run(&self, program: &Program, limits: Limits) -> Result<Report, RunError> {
+    pub fn run(&self, program: &Program, limits: Limits) -> Result<Report, Unjudged> {
         log::debug!("playing {} on {}", program, self.name);
         runner::play_embedded(self.parser(), program, limits)
     }

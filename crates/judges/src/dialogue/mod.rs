@@ -3,13 +3,11 @@
 mod contestant;
 mod exchange;
 pub(crate) mod in_memory;
-mod interactor;
 mod parser;
 pub(crate) mod serve;
 mod syntax;
 mod values;
 
 pub use contestant::{Contestant, Judge};
-pub use interactor::{Interactor, MARKERS};
 pub(crate) use parser::Parser;
 pub use values::{Integer, Word};

@@ -9,7 +9,7 @@ use std::rc::Rc;
 use std::task::{Context, Poll, Waker};
 
 use runner::text::quoted;
-use runner::{EmbeddedJudge, Ending, Fault, Outcome, Ruling, Stop};
+use runner::{EmbeddedJudge, Ending, Fault, Outcome, OutputState, Stop};
 
 use super::contestant::{Contestant, Judge};
 use super::exchange::{Exchange, Expected, Message};
@@ -51,7 +51,10 @@ impl<'a> Parser<'a> {
     pub fn finish(&mut self, stop: Stop) -> Outcome {
         let ending = Ending::from(stop);
         self.hear_end(ending.output_is_whole());
-        Outcome::new(runner::blame(self.ruling(), &ending), self.questions())
+        Outcome::new(
+            runner::blame(self.output_state(), &ending),
+            self.questions(),
+        )
     }
 
     fn expected(&self) -> Expected {
@@ -198,17 +201,17 @@ impl EmbeddedJudge for Parser<'_> {
         self.has_fault() && self.exchange.borrow().due_refusal().is_some()
     }
 
-    fn ruling(&self) -> Ruling {
+    fn output_state(&self) -> OutputState {
         let exchange = self.exchange.borrow();
         let missing = match (&self.fault, exchange.message) {
-            (Some(fault), _) => return Ruling::Rejected(fault.clone()),
-            _ if self.has_answer() => return Ruling::Accepted,
+            (Some(fault), _) => return OutputState::Faulty(fault.clone()),
+            _ if self.has_answer() => return OutputState::Answered,
             (_, Message::Answer { values_given }) if values_given > 0 => {
                 format!("the output ended after only {values_given} of the answer's values")
             }
             _ => "the output ended before the answer".to_owned(),
         };
-        Ruling::Unfinished(exchange.locate(Fault::malformed(missing)))
+        OutputState::Unfinished(exchange.locate(Fault::malformed(missing)))
     }
 
     fn questions(&self) -> usize {

@@ -1,0 +1,14 @@
+//! What a user might change after a failure. The command line words it with its own flags.
+
+use crate::external::Style;
+
+/// A change of settings that may mend a failure.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Remedy {
+    /// Give the judge more time.
+    LongerJudgeTime,
+    /// Call the judge in this style.
+    UseStyle(Style),
+    /// Name a checker, or say that the interactor decides alone.
+    NameChecker,
+}
