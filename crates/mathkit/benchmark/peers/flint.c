@@ -7,12 +7,12 @@
 #error "FLINT 3 is needed: older versions are much slower"
 #endif
 
-uint64_t peer_count_roots(const int64_t *coefficients, size_t len, uint64_t prime) {
+uint64_t peer_count_roots(const __int128 *coefficients, size_t len, uint64_t prime) {
     nmod_poly_t f, inverse, power;
     nmod_poly_init2(f, prime, len);
     nmod_poly_init_mod(inverse, f->mod);
     nmod_poly_init_mod(power, f->mod);
-    for (size_t i = 0; i < len; i++) nmod_poly_set_coeff_ui(f, i, nmod_set_si(coefficients[i], f->mod));
+    for (size_t i = 0; i < len; i++) nmod_poly_set_coeff_ui(f, i, nmod_set_si((int64_t)coefficients[i], f->mod));
 
     nmod_poly_make_monic(f, f);
     nmod_poly_reverse(inverse, f, f->length);

@@ -10,20 +10,20 @@ static pari_sp enter(void) {
     return avma;
 }
 
-static GEN polynomial(const int64_t *coefficients, size_t len, uint64_t prime) {
+static GEN polynomial(const __int128 *coefficients, size_t len, uint64_t prime) {
     GEN f = cgetg(len + 2, t_VECSMALL);
     f[1] = evalvarn(0);
-    for (size_t i = 0; i < len; i++) f[i + 2] = umodsu(coefficients[i], prime);
+    for (size_t i = 0; i < len; i++) f[i + 2] = umodsu((int64_t)coefficients[i], prime);
     return Flx_renormalize(f, len + 2);
 }
 
-uint64_t peer_count_roots(const int64_t *coefficients, size_t len, uint64_t prime) {
+uint64_t peer_count_roots(const __int128 *coefficients, size_t len, uint64_t prime) {
     pari_sp top = enter();
     GEN f = polynomial(coefficients, len, prime);
     return gc_ulong(top, degpol(f) < 0 ? prime : (uint64_t)Flx_nbroots(f, prime));
 }
 
-uint64_t peer_sum_of_roots(const int64_t *coefficients, size_t len, uint64_t prime) {
+uint64_t peer_sum_of_roots(const __int128 *coefficients, size_t len, uint64_t prime) {
     pari_sp top = enter();
     return gc_ulong(top, zv_sum(Flx_roots(polynomial(coefficients, len, prime), prime)));
 }

@@ -18,7 +18,7 @@ mod roots;
 mod sum;
 mod transform;
 
-pub use roots::{count_roots, count_roots_wide, roots, roots_wide};
+pub use roots::{count_roots, roots};
 
 #[cfg(feature = "big")]
 pub(crate) use roots::prime::count_and_list_singular;

@@ -7,7 +7,7 @@ use crate::inputs::Inputs;
 use crate::naive;
 use crate::values::check_lines;
 
-fn widened(coefficients: &[i64]) -> Vec<BigInt> {
+fn widened(coefficients: &[i128]) -> Vec<BigInt> {
     coefficients.iter().map(|&c| c.into()).collect()
 }
 
@@ -36,8 +36,8 @@ fn small_powers_by_search() {
     for (prime, exponent) in powers.into_iter().cycle().take(1200) {
         let len = inputs.below(24);
         let coefficient =
-            |_| (inputs.below(5) as i64 - 2) * prime.pow(inputs.below(4) as u32) as i64;
-        let polynomial: Vec<i64> = (0..len).map(coefficient).collect();
+            |_| (inputs.below(5) as i128 - 2) * prime.pow(inputs.below(4) as u32) as i128;
+        let polynomial: Vec<i128> = (0..len).map(coefficient).collect();
         let modulus = prime.pow(exponent);
         let roots = (0..modulus).filter(|&x| naive::evaluate(&polynomial, x, modulus) == 0);
         assert_eq!(
@@ -51,7 +51,7 @@ fn small_powers_by_search() {
 #[test]
 fn huge_exponents_on_a_small_stack() {
     let power = |prime: u64, exponent| BigUint::from(prime).pow(exponent);
-    let count = |f: &[i64], prime, exponent| count_roots(&widened(f), prime, exponent);
+    let count = |f: &[i128], prime, exponent| count_roots(&widened(f), prime, exponent);
     let check = move || {
         assert_eq!(count(&[0, 0, 1], 2, 100_001), power(2, 50_000));
         assert_eq!(count(&[125, 75, 15, 1], 3, 30_000), power(3, 20_000));

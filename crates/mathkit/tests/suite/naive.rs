@@ -55,9 +55,9 @@ pub fn primes(first: u64, last: u64) -> Vec<u64> {
         .collect()
 }
 
-pub fn evaluate(coefficients: &[i64], x: u64, modulus: u64) -> u64 {
+pub fn evaluate(coefficients: &[i128], x: u64, modulus: u64) -> u64 {
+    let wide = i128::from(modulus);
     coefficients.iter().rfold(0, |value, &coefficient| {
-        (i128::from(mul_mod(value, x, modulus)) + i128::from(coefficient))
-            .rem_euclid(modulus.into()) as u64
+        (i128::from(mul_mod(value, x, modulus)) + coefficient % wide).rem_euclid(wide) as u64
     })
 }

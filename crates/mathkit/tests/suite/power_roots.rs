@@ -107,7 +107,7 @@ fn square_roots_at_every_width() {
         check_sqrt(
             value,
             modulus,
-            count_roots(&[-(value as i64), 0, 1], modulus) > 0,
+            count_roots(&[-i128::from(value), 0, 1], modulus) > 0,
         );
     }
 }

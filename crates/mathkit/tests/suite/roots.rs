@@ -7,7 +7,7 @@ use mathkit::*;
 use crate::inputs::Inputs;
 use crate::naive;
 
-fn check_roots(coefficients: &[i64], modulus: u64, expected: impl IntoIterator<Item = u64>) {
+fn check_roots(coefficients: &[i128], modulus: u64, expected: impl IntoIterator<Item = u64>) {
     let mut found: Vec<u64> = roots(coefficients, modulus).collect();
     found.sort_unstable();
     assert_eq!(
@@ -22,7 +22,7 @@ fn check_roots(coefficients: &[i64], modulus: u64, expected: impl IntoIterator<I
     );
 }
 
-fn check_by_search(coefficients: &[i64], modulus: u64) {
+fn check_by_search(coefficients: &[i128], modulus: u64) {
     check_roots(
         coefficients,
         modulus,
@@ -31,12 +31,12 @@ fn check_by_search(coefficients: &[i64], modulus: u64) {
 }
 
 /// `polynomial`·(x − `root`), with each coefficient the nearest to 0 of its class.
-fn with_root(polynomial: &[i64], root: u64, modulus: u64) -> Vec<i64> {
+fn with_root(polynomial: &[i128], root: u64, modulus: u64) -> Vec<i128> {
     let modulus = i128::from(modulus);
     let (shifted, padded) = ([0].iter().chain(polynomial), polynomial.iter().chain(&[0]));
-    let term = |(&below, &here): (&i64, &i64)| {
-        let exact = i128::from(below) - i128::from(here) * i128::from(root);
-        ((exact % modulus + modulus / 2).rem_euclid(modulus) - modulus / 2) as i64
+    let term = |(&below, &here): (&i128, &i128)| {
+        let exact = below - here * i128::from(root);
+        (exact % modulus + modulus / 2).rem_euclid(modulus) - modulus / 2
     };
     shifted.zip(padded).map(term).collect()
 }
@@ -51,7 +51,7 @@ fn naive_non_square(prime: u64) -> u64 {
 fn every_small_cubic() {
     for modulus in (1..=36).chain([49, 64, 81]) {
         check_by_search(&[], modulus);
-        for code in 0..7i64.pow(4) {
+        for code in 0..7i128.pow(4) {
             check_by_search(&[1, 7, 49, 343].map(|place| code / place % 7 - 3), modulus);
         }
     }
@@ -63,8 +63,8 @@ fn extreme_coefficients_and_degrees_above_the_prime() {
     for modulus in 1..700 {
         for degree in [inputs.below(20), inputs.below(150)] {
             let mut coefficient = |_| match inputs.below(4) {
-                0 => [i64::MIN, i64::MAX, 0, -1][inputs.below(4) as usize],
-                _ => inputs.any() as i64,
+                0 => [i128::MIN, i128::MAX, 0, -1][inputs.below(4) as usize],
+                _ => i128::from(inputs.any() as i64) << inputs.below(65),
             };
             check_by_search(
                 &(0..=degree).map(&mut coefficient).collect::<Vec<_>>(),
@@ -91,7 +91,7 @@ fn clustered_roots_and_shared_content_modulo_prime_powers() {
         let multiple = |inputs: &mut Inputs| {
             inputs.below(9) * prime.pow(inputs.below(u64::from(exponent) + 1) as u32)
         };
-        let mut polynomial = vec![1 + multiple(&mut inputs) as i64 - inputs.below(2) as i64];
+        let mut polynomial = vec![1 + multiple(&mut inputs) as i128 - inputs.below(2) as i128];
         for _ in 0..inputs.below(7) {
             polynomial = with_root(
                 &polynomial,
@@ -99,7 +99,7 @@ fn clustered_roots_and_shared_content_modulo_prime_powers() {
                 modulus,
             );
         }
-        polynomial[0] += multiple(&mut inputs) as i64;
+        polynomial[0] += multiple(&mut inputs) as i128;
         check_by_search(&polynomial, modulus);
     }
 }
@@ -125,7 +125,7 @@ fn planted_roots_modulo_primes_of_every_width() {
                 .map(|_| inputs.below(prime))
                 .collect();
             // A multiple of x² − non_square, which has no roots.
-            let mut polynomial = vec![-3 * non_square as i64, 0, 3];
+            let mut polynomial = vec![-3 * non_square as i128, 0, 3];
             let mut planted = BTreeSet::new();
             for &root in distinct.iter().cycle().take(degree as usize - 2) {
                 polynomial = with_root(&polynomial, root, prime);
@@ -194,14 +194,14 @@ fn roots_are_lazy_for_any_modulus() {
 }
 
 /// A dense polynomial with no root: a product of quadratics (x + c)² − `non_square`.
-fn rootless(inputs: &mut Inputs, factors: usize, prime: u64) -> Vec<i64> {
+fn rootless(inputs: &mut Inputs, factors: usize, prime: u64) -> Vec<i128> {
     let non_square = naive_non_square(prime);
     (0..factors).fold(vec![1], |f, _| {
         let root = inputs.below(prime);
         let mut product = with_root(&with_root(&f, root, prime), root, prime);
         for (sum, &c) in product.iter_mut().zip(&f) {
-            let exact = i128::from(*sum) - i128::from(c) * i128::from(non_square);
-            *sum = (exact % i128::from(prime)) as i64;
+            let exact = *sum - c * i128::from(non_square);
+            *sum = exact % i128::from(prime);
         }
         product
     })
@@ -233,21 +233,21 @@ fn dense_and_sparse_polynomials_of_high_degree() {
         let (mut polynomial, offset) = (vec![0; 4020], inputs.below(3));
         for _ in 0..terms {
             polynomial[(offset + inputs.below(slots) * stride) as usize] =
-                1 - inputs.below(3) as i64;
+                1 - inputs.below(3) as i128;
         }
-        let terms: Vec<(usize, &i64)> = polynomial
+        let terms: Vec<(usize, &i128)> = polynomial
             .iter()
             .enumerate()
             .filter(|t| *t.1 != 0)
             .collect();
         let generator = primitive_root(prime).unwrap();
-        let power = |k| naive::pow_mod(generator, k, prime) as i64;
-        let powers: Vec<i64> = (0..prime - 1).map(power).collect();
+        let power = |k| naive::pow_mod(generator, k, prime) as i128;
+        let powers: Vec<i128> = (0..prime - 1).map(power).collect();
         let is_root = |k: &usize| {
             let values = terms
                 .iter()
                 .map(|&(degree, c)| c * powers[k * degree % powers.len()]);
-            values.sum::<i64>() % prime as i64 == 0
+            values.sum::<i128>() % prime as i128 == 0
         };
         let units = (0..powers.len()).filter(is_root).map(|k| powers[k] as u64);
         let zero = (polynomial[0] == 0).then_some(0);
@@ -272,13 +272,13 @@ fn simple_roots_are_counted_beside_singular_ones() {
 fn coefficients_beyond_i64() {
     let prime = u64::MAX - 58;
     for root in [5, 1 << 63, prime - 1] {
-        assert!(roots_wide(&[prime - root, 1], prime).eq([root]));
+        assert!(roots(&[(prime - root).into(), 1], prime).eq([root]));
         let square = naive::mul_mod(root, root, prime);
-        assert_eq!(count_roots_wide(&[prime - square, 0, 1], prime), 2);
+        assert_eq!(count_roots(&[(prime - square).into(), 0, 1], prime), 2);
     }
     for constant in [i128::MIN, i128::MAX] {
         let root = (-(constant % i128::from(prime))).rem_euclid(prime.into()) as u64;
-        assert!(roots_wide(&[constant, 1], prime).eq([root]));
+        assert!(roots(&[constant, 1], prime).eq([root]));
     }
 }
 

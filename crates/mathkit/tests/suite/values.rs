@@ -10,7 +10,7 @@ pub fn spaced<T: Display>(items: impl IntoIterator<Item = T>) -> String {
     words.join(" ")
 }
 
-pub fn or_none(value: Option<u64>) -> String {
+pub fn or_none(value: Option<impl Display>) -> String {
     value.map_or("none".into(), |value| value.to_string())
 }
 
@@ -18,7 +18,7 @@ pub fn or_none(value: Option<u64>) -> String {
 fn evaluate(function: &str, arguments: &[&str]) -> String {
     let at = |index: usize| arguments[index].parse::<u64>().unwrap();
     let coefficients =
-        || -> Vec<i64> { arguments[1..].iter().map(|c| c.parse().unwrap()).collect() };
+        || -> Vec<i128> { arguments[1..].iter().map(|c| c.parse().unwrap()).collect() };
     match function {
         "gcd" => gcd(at(0), at(1)).to_string(),
         "lcm" => or_none(lcm(at(0), at(1))),

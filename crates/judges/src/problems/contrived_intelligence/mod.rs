@@ -25,23 +25,23 @@ struct Hidden {
     coefficients: Vec<i64>,
 }
 
-struct ResidueCounter<'a> {
-    hidden: &'a Hidden,
+struct ResidueCounter {
+    coefficients: Vec<i128>,
     /// The number of roots modulo each k, once something has needed it.
     root_counts: Vec<Option<u64>>,
 }
 
-impl<'a> ResidueCounter<'a> {
-    fn new(hidden: &'a Hidden) -> Self {
+impl ResidueCounter {
+    fn new(hidden: &Hidden) -> Self {
         Self {
-            hidden,
+            coefficients: hidden.coefficients.iter().map(|&c| c.into()).collect(),
             root_counts: vec![None; hidden.size as usize + 1],
         }
     }
 
     fn root_count(&mut self, modulus: u64) -> u64 {
         *self.root_counts[modulus as usize]
-            .get_or_insert_with(|| mathkit::count_roots(&self.hidden.coefficients, modulus))
+            .get_or_insert_with(|| mathkit::count_roots(&self.coefficients, modulus))
     }
 
     /// Each prime factor p of k independently rules out the residues that are roots modulo p.

@@ -19,18 +19,18 @@ pub fn rows(table: &mut Table, peers: &CPeers) {
     big_row(table);
 }
 
-type OnPolynomial = extern "C" fn(coefficients: *const i64, len: usize, prime: u64) -> u64;
+type OnPolynomial = extern "C" fn(coefficients: *const i128, len: usize, prime: u64) -> u64;
 
 fn root_counter(peers: &CPeers, peer: &str) -> Option<OnPolynomial> {
     // SAFETY: this is the signature in both shims.
     unsafe { peers.function(peer, "count_roots") }
 }
 
-fn random_polynomial(random: &mut Random, degree: usize) -> Vec<i64> {
-    sample(degree + 1, || random.next_u64() as i64)
+fn random_polynomial(random: &mut Random, degree: usize) -> Vec<i128> {
+    sample(degree + 1, || (random.next_u64() as i64).into())
 }
 
-fn call(run: OnPolynomial, polynomial: &[i64], prime: u64) -> u64 {
+fn call(run: OnPolynomial, polynomial: &[i128], prime: u64) -> u64 {
     run(polynomial.as_ptr(), polynomial.len(), prime)
 }
 
@@ -85,7 +85,7 @@ fn singular_row(table: &mut Table) {
             panic!("not a count_roots case: {line}");
         };
         let modulus: u64 = modulus.parse().unwrap();
-        let coefficients: Vec<i64> = coefficients.iter().map(|c| c.parse().unwrap()).collect();
+        let coefficients: Vec<i128> = coefficients.iter().map(|c| c.parse().unwrap()).collect();
         let call = move || black_box(mathkit::count_roots(black_box(&coefficients), modulus));
         (
             Box::new(move || (0..CALLS).fold(0, |_, _| call())),
@@ -101,7 +101,7 @@ fn singular_row(table: &mut Table) {
 }
 
 /// x^`degree` − `constant`.
-fn binomial(degree: usize, constant: i64) -> Vec<i64> {
+fn binomial(degree: usize, constant: i128) -> Vec<i128> {
     let mut polynomial = vec![0; degree + 1];
     (polynomial[0], polynomial[degree]) = (-constant, 1);
     polynomial
@@ -139,7 +139,7 @@ fn quadratic_rows(table: &mut Table, peers: &CPeers, random: &mut Random) {
 fn simple_roots_row(table: &mut Table) {
     let [many, none] =
         [(1, 10_006), (2, 0)].map(|(constant, count)| [(binomial(10_006, constant), count)]);
-    let error = |(f, count): &(Vec<i64>, u64)| mathkit::count_roots(f, 10_007 * 10_007) ^ count;
+    let error = |(f, count): &(Vec<i128>, u64)| mathkit::count_roots(f, 10_007 * 10_007) ^ count;
     table.versus(
         "count_roots modulo 10007², x^10006 − 1",
         1,

@@ -14,8 +14,8 @@ use crate::factor::factorize;
 use crate::primes::is_prime;
 
 /// How many `x` in `0..modulus` make the polynomial 0 modulo `modulus`. The constant term comes
-/// first, and an empty slice is the zero polynomial. A coefficient beyond `i64` needs
-/// [`count_roots_wide`]: a cast would give another polynomial.
+/// first, and an empty slice is the zero polynomial. Every `i64` and every `u64` converts to a
+/// coefficient without loss.
 ///
 /// The roots are never listed, so their number has no bearing on the time.
 ///
@@ -34,22 +34,7 @@ use crate::primes::is_prime;
 /// assert_eq!(count_roots(&[0, 0, 1], 1 << 60), 1 << 30); // x²
 /// ```
 #[track_caller]
-pub fn count_roots(coefficients: &[i64], modulus: u64) -> u64 {
-    count_roots_wide(coefficients, modulus)
-}
-
-/// [`count_roots`] for coefficients of any type that fits an `i128`, such as `u64`.
-///
-/// # Panics
-///
-/// If `modulus` is 0.
-///
-/// ```
-/// let prime = u64::MAX - 58;
-/// assert_eq!(mathkit::count_roots_wide(&[prime - 4, 0, 1], prime), 2); // x² − 4
-/// ```
-#[track_caller]
-pub fn count_roots_wide<C: Copy + Into<i128>>(coefficients: &[C], modulus: u64) -> u64 {
+pub fn count_roots(coefficients: &[i128], modulus: u64) -> u64 {
     check_modulus(modulus);
     let mut count = 1;
     for &(prime, exponent) in &factorize(modulus) {
@@ -63,8 +48,8 @@ pub fn count_roots_wide<C: Copy + Into<i128>>(coefficients: &[C], modulus: u64) 
 }
 
 /// Each `x` in `0..modulus` that makes the polynomial 0 modulo `modulus`, once, in no particular
-/// order. The constant term comes first, and an empty slice is the zero polynomial. A coefficient
-/// beyond `i64` needs [`roots_wide`]: a cast would give another polynomial.
+/// order. The constant term comes first, and an empty slice is the zero polynomial. For a linear
+/// one, [`solve_linear`](crate::solve_linear()) gives all the roots at once.
 ///
 /// The call finds at most d residue classes for each prime power in the modulus, where d is the
 /// degree. The iterator makes roots from those on demand, and its `count`, `nth` and `last` pass
@@ -86,25 +71,7 @@ pub fn count_roots_wide<C: Copy + Into<i128>>(coefficients: &[C], modulus: u64) 
 /// assert_eq!(mathkit::roots(&[0, 0, 1], 1 << 60).take(10).count(), 10);
 /// ```
 #[track_caller]
-pub fn roots(coefficients: &[i64], modulus: u64) -> impl Iterator<Item = u64> {
-    roots_wide(coefficients, modulus)
-}
-
-/// [`roots`] for coefficients of any type that fits an `i128`, such as `u64`.
-///
-/// # Panics
-///
-/// If `modulus` is 0.
-///
-/// ```
-/// let prime = u64::MAX - 58;
-/// assert!(mathkit::roots_wide(&[prime - 5, 1], prime).eq([5])); // x − 5
-/// ```
-#[track_caller]
-pub fn roots_wide<C: Copy + Into<i128>>(
-    coefficients: &[C],
-    modulus: u64,
-) -> impl Iterator<Item = u64> {
+pub fn roots(coefficients: &[i128], modulus: u64) -> impl Iterator<Item = u64> {
     check_modulus(modulus);
     if let Some(roots) = quadratic_roots(coefficients, modulus) {
         return Roots::listed(roots);
@@ -121,14 +88,14 @@ pub fn roots_wide<C: Copy + Into<i128>>(
 }
 
 /// The roots of a quadratic, where they can be had without factorising the modulus.
-fn quadratic_roots<C: Copy + Into<i128>>(coefficients: &[C], modulus: u64) -> Option<Vec<u64>> {
-    let terms: [C; 3] = coefficients.try_into().ok().filter(|_| modulus % 2 == 1)?;
-    let terms = terms.map(|term| signed_mod(term.into(), modulus));
+fn quadratic_roots(coefficients: &[i128], modulus: u64) -> Option<Vec<u64>> {
+    let terms: [i128; 3] = coefficients.try_into().ok().filter(|_| modulus % 2 == 1)?;
+    let terms = terms.map(|term| signed_mod(term, modulus));
     let quadratic = Quadratic::new(terms, modulus);
     (quadratic.count == 0 || terms[2] != 0 && is_prime(modulus)).then(|| quadratic.roots())
 }
 
-fn residues<C: Copy + Into<i128>>(coefficients: &[C], modulus: u64) -> Vec<u64> {
-    let residue = |&coefficient: &C| signed_mod(coefficient.into(), modulus);
+fn residues(coefficients: &[i128], modulus: u64) -> Vec<u64> {
+    let residue = |&coefficient: &i128| signed_mod(coefficient, modulus);
     coefficients.iter().map(residue).collect()
 }
