@@ -1,4 +1,4 @@
-//! What a factorisation gives at once: the divisors, Euler's φ and Möbius's μ.
+//! What a factorisation gives at once: the divisors, their sums, Euler's φ and Möbius's μ.
 
 use super::factorize::{factorize, Factorization};
 
@@ -37,6 +37,33 @@ impl Factorization {
 #[track_caller]
 pub fn divisors(n: u64) -> Vec<u64> {
     factorize(n).divisors()
+}
+
+/// σ(n): the sum of each divisor of `n` to the power `power`, or `None` if that exceeds
+/// `u128::MAX`. The power 0 counts the divisors, and the powers 0 and 1 always fit.
+///
+/// Time: that of [`factorize`].
+///
+/// # Panics
+///
+/// If `n` is 0.
+///
+/// ```
+/// assert_eq!(mathkit::divisor_sum(12, 0), Some(6));
+/// assert_eq!(mathkit::divisor_sum(12, 1), Some(28));
+/// assert_eq!(mathkit::divisor_sum(12, 36), None);
+/// ```
+#[track_caller]
+pub fn divisor_sum(n: u64, power: u32) -> Option<u128> {
+    // No step exceeds the result, so an overflow on the way is a true one.
+    let mut sum = 1u128;
+    for (prime, exponent) in factorize(n) {
+        let (ratio, without_prime) = (u128::from(prime).checked_pow(power)?, sum);
+        for _ in 0..exponent {
+            sum = sum.checked_mul(ratio)?.checked_add(without_prime)?;
+        }
+    }
+    Some(sum)
 }
 
 /// Euler's φ(n): how many of `1..=n` are coprime to `n`.

@@ -8,7 +8,7 @@ mod sieve;
 mod sieve_table;
 mod two_squares;
 
-pub use divisors::{divisors, mobius, totient};
+pub use divisors::{divisor_sum, divisors, mobius, totient};
 pub use factorize::{factorize, Factorization};
 pub use sieve::Sieve;
 pub use two_squares::two_squares;

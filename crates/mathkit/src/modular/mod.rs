@@ -4,6 +4,7 @@
 mod binomial;
 mod crt;
 mod discrete_log;
+mod linear;
 mod mod_int;
 mod order;
 mod root_mod;
@@ -13,10 +14,11 @@ mod unit_roots;
 pub use binomial::binomial_mod;
 pub use crt::{crt, Congruence, CrtError};
 pub use discrete_log::{discrete_log, DiscreteLogTable};
+pub use linear::solve_linear;
 pub use mod_int::{
     ConstModulus, DynModInt, DynModulus, Factorials, ModInt, Modulus, ParseResidueError, Residue,
 };
-pub use order::{multiplicative_order, primitive_root};
+pub use order::{carmichael, multiplicative_order, primitive_root};
 pub use root_mod::root_mod;
 pub use sqrt_mod::sqrt_mod;
 

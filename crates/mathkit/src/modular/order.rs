@@ -3,6 +3,27 @@
 use crate::arithmetic::{check_modulus, gcd, pow_mod};
 use crate::factor::{factorize, totient};
 
+/// Carmichael's λ(n): the least k ≥ 1 with xᵏ ≡ 1 modulo `n` for every x coprime to `n`.
+///
+/// Time: that of [`factorize`].
+///
+/// # Panics
+///
+/// If `n` is 0.
+///
+/// ```
+/// assert_eq!([1, 8, 15, 561].map(mathkit::carmichael), [1, 2, 4, 80]);
+/// ```
+#[track_caller]
+pub fn carmichael(n: u64) -> u64 {
+    factorize(n).iter().fold(1, |multiple, &(prime, exponent)| {
+        let units = prime.pow(exponent - 1) * (prime - 1);
+        // The units are a cyclic group, except modulo a power of 2 from 8 up.
+        let order = units >> u32::from(prime == 2 && exponent >= 3);
+        multiple / gcd(multiple, order) * order
+    })
+}
+
 /// The least k ≥ 1 with `value`ᵏ ≡ 1, or `None` if `value` and `modulus` share a factor.
 ///
 /// Time: two calls of [`factorize`], plus O(log² modulus).

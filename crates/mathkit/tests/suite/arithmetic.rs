@@ -4,6 +4,7 @@ use mathkit::*;
 
 use crate::inputs::Inputs;
 use crate::naive;
+use crate::values::{check_lines, or_none, spaced};
 
 fn pairs() -> impl Iterator<Item = (u64, u64)> {
     let mut inputs = Inputs::new();
@@ -187,4 +188,72 @@ fn congruences_with_negative_residues() {
             );
         }
     }
+}
+
+#[test]
+fn a_linear_congruence_has_every_solution() {
+    for modulus in 1..40 {
+        for (a, b) in (0..45).flat_map(|a| (0..45).map(move |b| (a, b))) {
+            let found = solve_linear(a, b, modulus);
+            for x in 0..modulus {
+                let is_found = found.is_some_and(|class| x % class.modulus() == class.residue());
+                assert_eq!(
+                    is_found,
+                    a * x % modulus == b % modulus,
+                    "{a} {b} {modulus}"
+                );
+            }
+        }
+    }
+    check_lines("solve_linear", 22, |words| {
+        let at = |index: usize| words[index].parse().unwrap();
+        let found = solve_linear(at(0), at(1), at(2));
+        or_none(found.map(|class| spaced([class.residue(), class.modulus()])))
+    });
+}
+
+#[test]
+fn kronecker_is_the_product_over_the_factors() {
+    let at_prime = |a: i64, prime: i64| {
+        // At 2, an odd number counts as a square if it or its negation is one modulo 8.
+        let is_square = |x: i64| match prime {
+            2 => (x * x - a.abs()) % 8 == 0 || (x * x + a.abs()) % 8 == 0,
+            _ => (x * x - a) % prime == 0,
+        };
+        i8::from(a % prime != 0) * if (0..prime).any(is_square) { 1 } else { -1 }
+    };
+    for (a, n) in (-70..70).flat_map(|a| (-70..70i64).map(move |n| (a, n))) {
+        let (mut expected, mut rest) = (if a < 0 && n < 0 { -1 } else { 1 }, n.abs());
+        while let Some(prime) = (2..=rest).find(|d| rest % d == 0) {
+            expected *= at_prime(a, prime);
+            rest /= prime;
+        }
+        expected *= i8::from(n != 0 || a * a == 1);
+        assert_eq!(kronecker(a, n), expected, "{a} {n}");
+    }
+    check_lines("kronecker", 26, |words| {
+        kronecker(words[0].parse().unwrap(), words[1].parse().unwrap()).to_string()
+    });
+}
+
+#[test]
+fn perfect_powers_and_their_neighbours() {
+    // A smaller base comes first, and has the larger exponent.
+    let mut powers = std::collections::HashMap::new();
+    for base in 2..2000u64 {
+        for (power, exponent) in (2..).map_while(|k| Some((base.checked_pow(k)?, k))) {
+            powers.entry(power).or_insert((base, exponent));
+        }
+    }
+    let beside = powers.keys().flat_map(|&n| [n - 1, n, n + 1]);
+    for n in (0..20_000).chain(beside).chain([u64::MAX]) {
+        assert_eq!(perfect_power(n), powers.get(&n).copied(), "{n}");
+    }
+    for (base, exponent) in [(u32::MAX.into(), 2), (2_642_245u64, 3), (7131, 5)] {
+        assert_eq!(perfect_power(base.pow(exponent)), Some((base, exponent)));
+    }
+    check_lines("perfect_power", 16, |words| {
+        let found = perfect_power(words[0].parse().unwrap());
+        or_none(found.map(|(base, exponent)| format!("{base} {exponent}")))
+    });
 }

@@ -21,6 +21,7 @@ fn a_modulus_of_zero() {
     assert_panics(message, || pow_mod(1, 0, 0));
     assert_panics(message, || inv_mod(1, 0));
     assert_panics(message, || Congruence::new(1, 0));
+    assert_panics(message, || solve_linear(0, 0, 0));
     assert_panics(message, || count_roots(&[], 0));
     assert_panics(message, || roots(&[], 0));
     assert_panics(message, || sqrt_mod(0, 0));
@@ -49,6 +50,8 @@ fn factorising_zero() {
     assert_panics(message, || divisors(0));
     assert_panics(message, || totient(0));
     assert_panics(message, || mobius(0));
+    assert_panics(message, || carmichael(0));
+    assert_panics(message, || divisor_sum(0, 1));
 }
 
 #[test]

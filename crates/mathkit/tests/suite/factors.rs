@@ -8,7 +8,7 @@ use mathkit::*;
 use crate::bad_arguments::assert_panics;
 use crate::inputs::Inputs;
 use crate::naive;
-use crate::values::{check_lines, spaced};
+use crate::values::{check_lines, or_none, spaced};
 
 /// Ascending primes whose powers multiply to `n` are its one factorisation.
 fn check_factorize(n: u64) {
@@ -78,6 +78,35 @@ fn divisors_totient_and_mobius_match_their_definitions() {
             i64::from(n == 1)
         );
     }
+}
+
+#[test]
+fn divisor_sums_up_to_where_they_overflow() {
+    for n in 1..200u128 {
+        for power in (0..130).chain([u32::MAX]) {
+            let mut divisors = (1..=n).filter(|d| n % d == 0);
+            let sum = divisors.try_fold(0, |sum, d| d.checked_pow(power)?.checked_add(sum));
+            assert_eq!(divisor_sum(n as u64, power), sum, "{n} {power}");
+        }
+    }
+    check_lines("divisor_sum", 14, |words| {
+        or_none(divisor_sum(
+            words[0].parse().unwrap(),
+            words[1].parse().unwrap(),
+        ))
+    });
+}
+
+#[test]
+fn carmichael_is_the_least_exponent_of_the_units() {
+    for n in 1..300 {
+        let units = || (0..n).filter(|&x| naive::gcd(x, n) == 1);
+        let least = (1..).find(|&k| units().all(|x| naive::pow_mod(x, k, n) == 1 % n));
+        assert_eq!(Some(carmichael(n)), least, "{n}");
+    }
+    check_lines("carmichael", 14, |words| {
+        carmichael(words[0].parse().unwrap()).to_string()
+    });
 }
 
 #[test]
