@@ -26,9 +26,9 @@ pub fn solve(channel: &mut Channel<impl BufRead, impl Write>) -> Result<(), Erro
         |channel, &prime| channel.read_in("a number of roots", 0..=prime),
     )?;
 
-    let coprime_counts = sieve.multiplicative_table(|prime, exponent| {
-        let roots = root_counts[primes.partition_point(|&smaller| smaller < prime)];
-        (prime - roots) * prime.pow(exponent - 1)
+    let coprime_counts = sieve.multiplicative_table(1, |prime, exponent| {
+        let roots = root_counts[primes.partition_point(|&smaller| u64::from(smaller) < prime)];
+        (prime - u64::from(roots)) * prime.pow(exponent - 1)
     });
     Ok(channel.send_list("!", &coprime_counts[1..])?)
 }

@@ -87,7 +87,8 @@ struct Mertens {
 impl Mertens {
     fn sieve(bound: u64) -> Self {
         let sieve = Sieve::new(bound.clamp(1, MAX_SIEVED) as u32);
-        let mut small = sieve.multiplicative_table(|_, exponent| -i16::from(exponent == 1));
+        let mut small = sieve.multiplicative_table(1, |_, exponent| -i16::from(exponent == 1));
+        small[0] = 0;
         let mut sum = 0;
         for value in &mut small {
             sum += *value;

@@ -1,7 +1,6 @@
 //! Factorisation, the functions built on it, and the sieve's tables of them.
 
 use std::collections::HashSet;
-use std::num::Wrapping;
 
 use mathkit::*;
 
@@ -133,16 +132,18 @@ fn a_sieve_of_every_small_limit() {
         for n in 0..=limit {
             assert_eq!(sieve.smallest_prime_factor(n), (2..=n).find(|d| n % d == 0));
         }
-        let identity = sieve.multiplicative_table(u32::pow);
-        assert!(identity.into_iter().eq(0..=limit));
+        let identity = sieve.multiplicative_table(1, u64::pow);
+        assert!(identity
+            .into_iter()
+            .eq([1].into_iter().chain(1..=limit.into())));
     }
 }
 
 #[test]
 fn a_table_asks_for_each_prime_power_once_in_order() {
     let mut asked = Vec::new();
-    let table = Sieve::new(5000).multiplicative_table(|prime, exponent| {
-        asked.push(u64::from(prime.pow(exponent)));
+    let table = Sieve::new(5000).multiplicative_table(1, |prime, exponent| {
+        asked.push(prime.pow(exponent));
         -i64::from(exponent == 1)
     });
     assert!(asked
@@ -171,17 +172,15 @@ fn a_sieve_factorises_as_factorize_does() {
 }
 
 #[test]
-fn a_table_of_a_type_without_from_bool_gets_wide_primes() {
-    let mut expected = vec![Wrapping(0); 70_001];
+fn the_textbook_divisor_sum_does_not_overflow_at_a_large_prime() {
+    let mut expected = vec![0; 70_001];
     for divisor in 1..expected.len() {
         for sum in expected[divisor..].iter_mut().step_by(divisor) {
-            *sum += (divisor as u64).pow(2);
+            *sum += divisor as u64;
         }
     }
-    let table = Sieve::new(70_000).multiplicative_table_with(Wrapping(0), Wrapping(1), |p, k| {
-        (0..=k).map(|j| Wrapping(p.pow(2 * j))).sum()
-    });
-    assert!(table == expected);
+    let table = Sieve::new(70_000).multiplicative_table(1, |p, k| (p.pow(k + 1) - 1) / (p - 1));
+    assert!(table[1..] == expected[1..]);
 }
 
 #[test]

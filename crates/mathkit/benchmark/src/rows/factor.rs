@@ -61,9 +61,12 @@ fn small_prime_row(table: &mut Table, random: &mut Random) {
 
 fn totient_row(table: &mut Table) {
     let limit = &[10_000_000];
-    let total = |totients: Vec<u32>| totients.into_iter().map(u64::from).sum();
+    let total = |totients: Vec<u32>| totients.into_iter().skip(1).map(u64::from).sum();
     let ours = each(limit, |&limit| {
-        total(mathkit::Sieve::new(limit).multiplicative_table(|p, k| p.pow(k - 1) * (p - 1)))
+        total(
+            mathkit::Sieve::new(limit)
+                .multiplicative_table(1, |p, k| (p.pow(k - 1) * (p - 1)) as u32),
+        )
     });
     let peer = each(limit, |&limit| {
         total(totients_by_linear_sieve(limit as usize))
