@@ -43,7 +43,11 @@ fn each_crate_reaches_only_the_members_that_it_may() {
     let is_member = |name: &&str| members.iter().any(|member| member.name == *name);
     for member in &members {
         let allowed = match member.name.as_str() {
-            "protocol" | "mathkit" | "process" | "bundler" => "",
+            "protocol" | "mathkit" | "process" | "syntax" | "project" => "",
+            "editions" | "proc-macros" => "project syntax",
+            "program" => "editions proc-macros project syntax",
+            "prune" => "editions proc-macros program project syntax",
+            "bundler" => "editions proc-macros program project prune syntax",
             "runner" => "process",
             "toolchains" | "trial" => "process runner",
             "contest" => "process runner",

@@ -1,0 +1,37 @@
+//! Turns one binary of any cargo project into one file for an online judge.
+//!
+//! ```no_run
+//! use bundler::{Options, Project, Purpose, Request, Selection};
+//!
+//! let project = Project::open(None)?;
+//! for binary in project.select(&Selection::default())? {
+//!     let site = "atcoder".parse()?;
+//!     let request = Request::new(&project, binary, Options { site, ..Options::default() });
+//!     let bundle = request.bundle()?;
+//!     request.compile(&bundle, Purpose::Check)?.finish(&bundle)?;
+//!     print!("{}", bundle.text);
+//! }
+//! # anyhow::Ok(())
+//! ```
+//!
+//! The crate's README describes the stages, each of which is a module.
+
+#![warn(missing_docs)]
+
+mod emit;
+mod logging;
+mod mismatches;
+mod pipeline;
+mod product;
+mod reconcile;
+mod refusals;
+mod remedies;
+mod request;
+mod verify;
+
+pub use cargo_metadata::Edition;
+pub use product::Bundle;
+pub use project::cargo::{Binary, Features, Project, Selection};
+pub use project::site::{ProvidedCrate, Site, SizeLimit};
+pub use request::{Options, Request};
+pub use verify::{Compilation, Compiled, Purpose};

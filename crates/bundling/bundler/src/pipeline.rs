@@ -1,0 +1,192 @@
+//! Runs the stages in order, from cargo's graph to a text within the site's limit.
+
+use anyhow::{bail, Result};
+use cargo_metadata::Edition;
+use program::load;
+use program::resolve::{Globs, Resolver};
+use project::cargo::{Binary, CrateId, Graph, Project, Supply};
+use project::origin;
+use prune::{prune, Kept, Tactics};
+
+use crate::emit::{self, Listing, OutputSettings};
+use crate::logging::Logging;
+use crate::product::{Bundle, SourceMap};
+use crate::reconcile::reconcile;
+use crate::request::Options;
+use crate::verify::SiteCrate;
+use crate::{logging, mismatches, refusals};
+
+/// The values of [`Tactics::max_growth`] that a bundle over the limit tries in turn.
+const MACRO_GROWTH_STEPS: [usize; 2] = [4, 1];
+
+pub fn bundle(project: &Project, binary: Binary, options: &Options) -> Result<Bundle> {
+    with_pruned_program(project, binary, options, |resolver, kept, settings| {
+        let draft = Draft::of(resolver, kept, settings)?.shrunk(resolver, settings, options);
+        let inlined = kept_crates(resolver, &draft.kept);
+        let site_crates = SiteCrate::named_in(&draft.text, resolver.graph);
+        let mismatches = mismatches::all(project, resolver.graph, &inlined, &site_crates, options);
+        draft.check_size(options, &mismatches)?;
+        Ok(Bundle {
+            edition: settings.edition,
+            warnings: [mismatches, draft.warnings].concat(),
+            sources: SourceMap::of(&draft.listing),
+            site_crates,
+            relies_on_inference: !draft.kept.dropped_for_argument.is_empty(),
+            downgraded: newer_crates(resolver, &draft.kept, settings.edition),
+            text: draft.text,
+        })
+    })
+}
+
+pub fn why(project: &Project, binary: Binary, options: &Options, item: &str) -> Result<String> {
+    with_pruned_program(project, binary, options, |resolver, kept, settings| {
+        // The question is also worth asking about what gets a program refused.
+        let kept = match Draft::of(resolver, kept, settings) {
+            Ok(draft) => draft.shrunk(resolver, settings, options).kept,
+            Err(_) => prune(resolver, Tactics::default())?,
+        };
+        prune::explain(resolver, &kept, item)
+    })
+}
+
+/// Loads and prunes the program, and hands it to `finish`.
+fn with_pruned_program<T>(
+    project: &Project,
+    binary: Binary,
+    options: &Options,
+    finish: impl FnOnce(&Resolver, Kept, &OutputSettings) -> Result<T>,
+) -> Result<T> {
+    let widened = project.widened_for(binary)?;
+    let project = widened.as_ref().unwrap_or(project);
+    let mut graph = Graph::of(project, binary, &options.site)?;
+    logging::stub_out(&mut graph, Logging::Mute);
+    leave_libc_unread(&mut graph);
+    let natural_edition = binary.target.edition.max(Edition::E2021);
+    let mut settings = OutputSettings {
+        edition: options.site.edition.unwrap_or(natural_edition),
+        minify: options.minify,
+        workspace: origin::identity_of(project.metadata.workspace_root.as_ref()),
+    };
+
+    // Only pruning shows whether `libc`, more of `log` or a later edition is needed.
+    loop {
+        log::debug!("loading {} as edition {}", binary.name(), settings.edition);
+        let tree = load::load(project, &graph, settings.edition)?;
+        let globs = Globs::of(&tree, &graph);
+        let resolver = Resolver::new(&tree, &graph, &globs);
+        let kept = prune(&resolver, Tactics::default())?;
+
+        let mut needed = kept_crates(&resolver, &kept).into_iter();
+        if let Some(unread) = needed.find(|&id| graph[id].supply == Supply::Unread) {
+            graph.set_supply(unread, Supply::Source);
+            continue;
+        }
+        if let Some(more) = logging::outgrown(&resolver, &kept) {
+            logging::stub_out(&mut graph, more);
+            continue;
+        }
+        let newer = newer_crates(&resolver, &kept, settings.edition);
+        if let (Some(&newer), None) = (newer.first(), options.site.edition) {
+            settings.edition = graph[newer].target.edition;
+            continue;
+        }
+        return finish(&resolver, kept, &settings);
+    }
+}
+
+/// `libc` is slow to read, and most programs have it only through code that is pruned, such as
+/// `rand`'s seeding from the system.
+fn leave_libc_unread(graph: &mut Graph) {
+    for id in graph.ids().collect::<Vec<_>>() {
+        if graph[id].is_libc() && graph[id].supply == Supply::Source {
+            graph.set_supply(id, Supply::Unread);
+        }
+    }
+}
+
+/// The text of one pruning, which may yet be over the limit.
+struct Draft {
+    kept: Kept,
+    listing: Listing,
+    text: String,
+    warnings: Vec<String>,
+}
+
+impl Draft {
+    fn of(resolver: &Resolver, kept: Kept, settings: &OutputSettings) -> Result<Self> {
+        let mut obstacles = resolver.tree.obstacles.iter();
+        if let Some((_, refusal)) = obstacles.find(|(&id, _)| kept.contains(id)) {
+            bail!("{refusal:#}");
+        }
+        refusals::check_crates(resolver, &kept)?;
+        let reconciled = reconcile(resolver, &kept, settings.edition)?;
+        let (listing, warnings) = emit::emit(resolver, &kept, &reconciled.items, settings)?;
+        Ok(Self {
+            kept,
+            text: listing.text(),
+            listing,
+            warnings: [reconciled.warnings, warnings].concat(),
+        })
+    }
+
+    /// The first pruning that fits the limit, or else the smallest.
+    fn shrunk(mut self, resolver: &Resolver, settings: &OutputSettings, options: &Options) -> Self {
+        let growths = [None].into_iter().chain(MACRO_GROWTH_STEPS.map(Some));
+        let steps = itertools::iproduct!([false, true], growths).skip(1);
+        for (drops_unnamed_arguments, max_growth) in steps {
+            if options.site.limit.excess_of(&self.text).is_none() {
+                break;
+            }
+            let tactics = Tactics {
+                max_growth,
+                drops_unnamed_arguments,
+            };
+            let Ok(kept) = prune(resolver, tactics) else {
+                continue;
+            };
+            let terser = Self::of(resolver, kept, settings).ok();
+            self = terser
+                .filter(|it| it.text.len() <= self.text.len())
+                .unwrap_or(self);
+        }
+        for &id in &self.kept.dropped_for_argument {
+            self.warnings.push(format!(
+                "to fit the limit, the impls for types of {} that the program never names are left out; --check-with confirms that none was inferred",
+                resolver.graph[id].name()
+            ));
+        }
+        self
+    }
+
+    /// `notes` may tell why a crate was inlined.
+    fn check_size(&self, options: &Options, notes: &[String]) -> Result<()> {
+        let Some(excess) = options.site.limit.excess_of(&self.text) else {
+            return Ok(());
+        };
+        let mut advice: Vec<_> = notes.iter().map(|it| format!("note: {it}")).collect();
+        advice
+            .push("help: --why ITEM shows what keeps a crate, module or function in it".to_owned());
+        if !options.minify {
+            advice.push("help: --minify shrinks the libraries".to_owned());
+        }
+        advice.push("help: if the judge takes more, or has one of these crates, say so with --site, --max-bytes or --provided".to_owned());
+        let table = self.listing.size_table();
+        bail!("the bundle is {excess}\n{table}  {}", advice.join("\n  "))
+    }
+}
+
+fn kept_crates(resolver: &Resolver, kept: &Kept) -> Vec<CrateId> {
+    let loaded = resolver.tree.crates.iter();
+    let kept = loaded.filter(|(_, krate)| kept.contains(krate.root));
+    kept.map(|(&id, _)| id).collect()
+}
+
+/// The kept crates that were written for a later edition than `edition`.
+fn newer_crates(resolver: &Resolver, kept: &Kept, edition: Edition) -> Vec<CrateId> {
+    let mut crates = kept_crates(resolver, kept);
+    crates.retain(|&id| {
+        let krate = &resolver.graph[id];
+        krate.supply == Supply::Source && krate.target.edition > edition
+    });
+    crates
+}

@@ -1,0 +1,91 @@
+//! The entry point: one binary, the options for it, and what can be done with the two.
+
+use std::path::PathBuf;
+
+use anyhow::{anyhow, Result};
+use project::cargo::{Binary, Features, Project};
+use project::site::Site;
+
+use crate::pipeline;
+use crate::product::Bundle;
+use crate::remedies;
+use crate::verify::{Compilation, Purpose};
+
+/// Parsing and printing recurse once for each operator of a long expression.
+const STACK_BYTES: usize = 256 << 20;
+
+/// How to bundle.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// The rules that the bundle has to meet.
+    pub site: Site,
+    /// The features of the binary's package.
+    pub features: Features,
+    /// Whether to squeeze the libraries. The solution stays readable.
+    pub minify: bool,
+    /// The compiler to verify with. Otherwise it is the site's version if rustup has that, or else
+    /// the project's.
+    pub rustc: Option<PathBuf>,
+}
+
+/// One binary to be bundled in one way.
+pub struct Request<'p> {
+    project: &'p Project,
+    binary: Binary<'p>,
+    options: Options,
+}
+
+impl<'p> Request<'p> {
+    /// A request for `binary`, which comes from [`Project::select`] on `project`.
+    pub fn new(project: &'p Project, binary: Binary<'p>, options: Options) -> Self {
+        Self {
+            project,
+            binary,
+            options,
+        }
+    }
+
+    /// The binary, with the features of the options.
+    pub fn binary(&self) -> Binary<'_> {
+        self.binary.with_features(&self.options.features)
+    }
+
+    /// Makes the bundle. It works on a thread of its own, so the caller needs no large stack.
+    ///
+    /// # Errors
+    ///
+    /// If the program cannot go into one file, or that file is over the site's limit. The message
+    /// is meant for the user, and ends with a remedy.
+    pub fn bundle(&self) -> Result<Bundle> {
+        on_large_stack(|| pipeline::bundle(self.project, self.binary(), &self.options))
+            .map_err(|error| remedies::with_way_around(error, self.project))
+    }
+
+    /// Says why `item`, such as `Dsu::new` or a crate's name, is in the bundle: the chain of items
+    /// from `main` that keeps it, a line each.
+    ///
+    /// # Errors
+    ///
+    /// If the program cannot be read, or has nothing of that name.
+    pub fn why(&self, item: &str) -> Result<String> {
+        on_large_stack(|| pipeline::why(self.project, self.binary(), &self.options, item))
+    }
+
+    /// Starts to compile a bundle of this request as a judge would. Several can compile at once.
+    pub fn compile(&self, bundle: &Bundle, purpose: Purpose) -> Result<Compilation> {
+        Compilation::start(self.project, self.binary(), &self.options, bundle, purpose)
+    }
+
+    /// Has cargo build the original program for release, and returns the executable.
+    pub fn build_original(&self) -> Result<PathBuf> {
+        self.binary().build()
+    }
+}
+
+fn on_large_stack<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+    std::thread::scope(|scope| {
+        let worker = std::thread::Builder::new().stack_size(STACK_BYTES);
+        let outcome = worker.spawn_scoped(scope, work)?.join();
+        outcome.map_err(|_| anyhow!("the bundler crashed, which is a bug in it"))?
+    })
+}

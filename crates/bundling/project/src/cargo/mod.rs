@@ -1,0 +1,55 @@
+//! Everything that the bundler asks of cargo.
+
+mod binary;
+mod build;
+mod graph;
+mod profile;
+mod project;
+mod select;
+mod variables;
+
+pub use binary::{Binary, Features};
+pub use build::{BuildOutput, Goal};
+pub use graph::{Crate, CrateId, Graph, Supply};
+pub use profile::release_settings;
+pub use project::Project;
+pub use select::Selection;
+pub use variables::cargo_variables;
+
+use std::ffi::OsString;
+use std::path::Path;
+use std::process::{Command, Output, Stdio};
+
+use anyhow::{bail, Context, Result};
+
+/// This machine's target triple.
+pub const HOST_PLATFORM: &str = env!("HOST_PLATFORM");
+
+/// The compiler that cargo would use.
+pub fn default_rustc() -> OsString {
+    std::env::var_os("RUSTC").unwrap_or_else(|| "rustc".into())
+}
+
+/// A cargo subcommand, started beside the manifest so that the project's configuration applies.
+pub fn cargo(subcommand: &str, manifest: &Path) -> Command {
+    let mut command = Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    command.args([subcommand, "--color=never", "--manifest-path"]);
+    command.arg(manifest);
+    command.current_dir(manifest.parent().unwrap_or(manifest));
+    command
+}
+
+fn output_of(command: &mut Command) -> Result<Output> {
+    let output = command.stdin(Stdio::null()).output();
+    output.with_context(|| format!("cannot start {}", command.get_program().to_string_lossy()))
+}
+
+/// What a command prints, or its complaint as the error.
+pub fn stdout_of(command: &mut Command) -> Result<String> {
+    let output = output_of(command)?;
+    if !output.status.success() {
+        let complaint = String::from_utf8_lossy(&output.stderr);
+        bail!("{}", complaint.trim().trim_start_matches("error: "));
+    }
+    Ok(String::from_utf8(output.stdout)?)
+}

@@ -1,0 +1,220 @@
+//! The rules for a macro call among items. The bundle holds either the kept part of its expansion,
+//! or the call, with its macro cut down to the items that some call needs.
+
+use std::collections::{BTreeSet, HashSet};
+
+use anyhow::Result;
+use itertools::Itertools;
+use proc_macro2::TokenStream;
+use program::resolve::Viewpoint;
+use program::tree::{Kind, Namespace, NodeId, WritingOut};
+use project::cargo::CrateId;
+use syntax::tokens::{flat_trees, Shapes};
+
+use super::hygiene::can_write_out;
+use super::templates::{self, Template, Templates};
+use super::Pruner;
+
+#[derive(Default)]
+pub struct Expansions {
+    /// Kept calls that will be written out, unless that turns out to be longer.
+    splittable: Vec<NodeId>,
+    templates: Templates,
+    /// The templates of kept nodes.
+    used: HashSet<Template>,
+    /// What the calls that stay as written would generate, if its template stayed in the macro.
+    spared: Vec<(NodeId, Template)>,
+}
+
+impl Pruner<'_> {
+    /// Decides, for an outermost call, whether its expansion may be kept in part.
+    pub(super) fn visit_expanded(&mut self, call: NodeId) -> Result<()> {
+        let node = &self.tree[call];
+        let (Kind::Transcription(expansion), false) = (&node.kind, node.is_generated) else {
+            return Ok(());
+        };
+        match (expansion.writing_out, can_write_out(self.tree, call)) {
+            (WritingOut::Required, false) => Err(node.origin.refusal(
+                "this macro call declares a module file or an exported macro, and cannot be written out without changing its meaning",
+                "move that declaration out of the macro",
+            )),
+            (WritingOut::Required | WritingOut::Preferred, true) => Ok(()),
+            // The solution itself always reads as its author wrote it.
+            (WritingOut::Optional, true) if node.krate != CrateId::BINARY => {
+                self.expansions.splittable.push(call);
+                Ok(())
+            }
+            _ => self.keep_as_written(call),
+        }
+    }
+
+    pub(super) fn use_template_of(&mut self, kept: NodeId) {
+        let template = self.expansions.templates.of(self.tree, kept);
+        self.expansions.used.extend(template);
+    }
+
+    /// Goes back to the calls themselves wherever that is shorter. With `max_growth`, it does so
+    /// even at the price of keeping more, where expansions are that many times their macros' size.
+    pub(super) fn restore_calls(&mut self, max_growth: Option<usize>) -> Result<()> {
+        for (id, template) in std::mem::take(&mut self.expansions.spared) {
+            match self.is_needed(template) {
+                true => self.keep_generated(id)?,
+                false => self.expansions.spared.push((id, template)),
+            }
+        }
+        let calls = std::mem::take(&mut self.expansions.splittable).into_iter();
+        let by_macros = calls.into_group_map_by(|&call| self.macros_behind(call));
+        for (definitions, calls) in by_macros.into_iter().sorted() {
+            let restored = self.worth_restoring(&definitions, &calls, max_growth);
+            for call in calls {
+                match restored.contains(&call) {
+                    true => self.keep_as_written(call)?,
+                    false => self.expansions.splittable.push(call),
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Cuts from each macro what all its calls can do without.
+    pub(super) fn cut_macros(&mut self) {
+        let unused: HashSet<_> = self.expansions.spared.iter().map(|it| it.1).collect();
+        let tree = self.tree;
+        let definitions = self.kept.callers.keys().copied();
+        for definition in definitions.filter(|&id| templates::can_be_cut(tree, id)) {
+            let cut = templates::without(self.tree, definition, &unused);
+            self.kept.cut_macros.insert(definition, cut);
+        }
+    }
+
+    /// Which of `calls`, all of the same macros, are better left as written.
+    fn worth_restoring(
+        &mut self,
+        definitions: &BTreeSet<NodeId>,
+        calls: &[NodeId],
+        max_growth: Option<usize>,
+    ) -> HashSet<NodeId> {
+        let (mut complete, mut free, mut unused) = (HashSet::new(), Vec::new(), HashSet::new());
+        for &call in calls {
+            let mut lost = Vec::new();
+            if self.loses_only_templates(call, &mut lost) {
+                complete.extend(lost.is_empty().then_some(call));
+                free.push(call);
+                unused.extend(lost);
+            }
+        }
+        if complete.len() == calls.len() {
+            return complete;
+        }
+        let cut = definitions
+            .iter()
+            .map(|&id| templates::without(self.tree, id, &unused));
+        let macro_size: usize = cut.map(|tokens| size_of(&tokens)).sum();
+        if max_growth.is_some_and(|growth| self.size_written_out(calls) > growth * macro_size) {
+            return calls.iter().copied().collect();
+        }
+        let call_size: usize = free.iter().map(|&id| size_of(&self.tree[id].tokens)).sum();
+        match self.size_written_out(&free) > macro_size + call_size {
+            true => free.into_iter().collect(),
+            false => complete,
+        }
+    }
+
+    /// Whether all that is dropped below `id` could be cut from its macro; those go into `lost`.
+    fn loses_only_templates(&mut self, id: NodeId, lost: &mut Vec<Template>) -> bool {
+        let tree = self.tree;
+        let mut generated = tree[id]
+            .children
+            .iter()
+            .filter(|&&it| tree[it].is_generated);
+        generated.all(|&child| {
+            if self.kept.contains(child) || matches!(tree[child].kind, Kind::Transcription(_)) {
+                return self.loses_only_templates(child, lost);
+            }
+            let template = self.unneeded_template_of(child);
+            lost.extend(template);
+            template.is_some()
+        })
+    }
+
+    fn unneeded_template_of(&mut self, id: NodeId) -> Option<Template> {
+        let template = self.expansions.templates.of(self.tree, id);
+        template.filter(|&it| !self.is_needed(it))
+    }
+
+    /// A call that is not expanded, such as one in a body, could need any part of its macro.
+    fn is_needed(&self, template: Template) -> bool {
+        self.expansions.used.contains(&template)
+            || self.macro_bodies.contains_key(&template.definition)
+    }
+
+    fn size_written_out(&self, calls: &[NodeId]) -> usize {
+        let generated = calls
+            .iter()
+            .flat_map(|&call| self.tree.with_generated(call));
+        let pieces = generated.filter(|&id| !matches!(self.tree[id].kind, Kind::Transcription(_)));
+        let kept = pieces.filter(|&id| self.kept.contains(id));
+        kept.map(|id| size_of(&self.tree[id].tokens)).sum()
+    }
+
+    fn macros_behind(&self, call: NodeId) -> BTreeSet<NodeId> {
+        let definition = |id: NodeId| match &self.tree[id].kind {
+            Kind::Transcription(expansion) => Some(expansion.definition),
+            _ => None,
+        };
+        self.tree
+            .with_generated(call)
+            .into_iter()
+            .filter_map(definition)
+            .collect()
+    }
+
+    fn keep_as_written(&mut self, call: NodeId) -> Result<()> {
+        self.kept.calls_as_written.insert(call);
+        self.keep_generated(call)
+    }
+
+    /// Keeps a call that stays as written, or a piece of its expansion, with all that is in it.
+    fn keep_generated(&mut self, id: NodeId) -> Result<()> {
+        let node = &self.tree[id];
+        self.cause = node.parent;
+        self.keep(id);
+        self.cause = Some(id);
+        match &node.kind {
+            Kind::Transcription(expansion) => {
+                self.keep_macro(Viewpoint::of(id), &expansion.path, &node.tokens)?;
+            }
+            // This import is not rewritten, so it needs what a path in a body would.
+            Kind::Import(_) => {
+                for namespace in Namespace::ALL {
+                    let found = self.resolver.resolve_import(id, namespace);
+                    self.keep_resolution(Viewpoint::of(node.parent.unwrap_or(id)), &found);
+                }
+            }
+            _ => {}
+        }
+        for &child in &node.children {
+            match self.unneeded_template_of(child) {
+                Some(template) => self.expansions.spared.push((child, template)),
+                None if self.tree[child].is_generated => self.keep_generated(child)?,
+                None => {}
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The number of tokens, without the documentation that a library loses anyway.
+fn size_of(code: &TokenStream) -> usize {
+    let level = flat_trees(code);
+    let size_at = |at: usize| match level.group(at) {
+        Some(group)
+            if level.follows_punct(at, '#') && flat_trees(&group.stream()).is_word(0, "doc") =>
+        {
+            0
+        }
+        Some(group) => 2 + size_of(&group.stream()),
+        None => usize::from(!level.is_punct(at, '#')),
+    };
+    (0..level.len()).map(size_at).sum()
+}

@@ -1,0 +1,7 @@
+//! Rust's syntax as the bundler needs it: the shapes of tokens, `macro_rules!`, and printing.
+//!
+//! Nothing here knows cargo, files or the other stages.
+
+pub mod macro_rules;
+pub mod print;
+pub mod tokens;
