@@ -34,7 +34,10 @@ fn main() -> ExitCode {
         Command::New(args) => new::run(args),
     };
     outcome.unwrap_or_else(|error| {
-        messages::tell(format_args!("error: {error:#}"));
+        messages::tell(format_args!(
+            "error: {error:#}{}",
+            bundle::help_after(&error)
+        ));
         ExitCode::from(COULD_NOT_RUN)
     })
 }

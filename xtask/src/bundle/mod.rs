@@ -1,9 +1,11 @@
 //! The `bundle` command: joins the bundler to the judges, and writes only what both approve.
 
+mod advice;
 mod args;
 mod compare;
 mod table;
 
+pub use advice::{help_after, worded};
 pub use args::Args;
 
 use std::io::{self, Write};
@@ -75,8 +77,9 @@ fn bundle_all(jobs: &[Job], uses_stdout: bool) -> Result<ExitCode> {
             match outcome.and_then(|(bundle, compiled)| job.check_and_write(&bundle, compiled)) {
                 Ok(row) => rows.push(row),
                 Err(error) => tell(format_args!(
-                    "error: cannot bundle {}: {error:#}",
-                    job.name()
+                    "error: cannot bundle {}: {error:#}{}",
+                    job.name(),
+                    help_after(&error)
                 )),
             }
         }
@@ -128,7 +131,7 @@ impl<'p> Job<'p> {
 
     fn start(&self) -> Result<(Bundle, Option<Compilation>)> {
         let bundle = self.request.bundle()?;
-        warn(&bundle.warnings);
+        warn(bundle.warnings.iter().map(worded));
         let purpose = match self.problem.is_some() || self.samples.is_some() {
             true => Purpose::Run,
             false => Purpose::Check,

@@ -7,6 +7,7 @@ pub use settings::Settings;
 use anyhow::Result;
 use bundler::{Compiled, Project, Purpose, Request, Selection};
 
+use crate::bundle::worded;
 use crate::messages::warn;
 
 /// The package that `[workspace.metadata.xtask]` names as holding the workspace's solvers.
@@ -25,7 +26,7 @@ pub fn compiled_solver(name: &str) -> Result<Compiled> {
     let settings = Settings::default().or_saved(&project, binary)?;
     let request = Request::new(&project, binary, settings.options()?);
     let bundle = request.bundle()?;
-    warn(&bundle.warnings);
+    warn(bundle.warnings.iter().map(worded));
     let compiled = request.compile(&bundle, Purpose::Run)?.finish(&bundle)?;
     warn(&compiled.warnings);
     Ok(compiled)

@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{bail, ensure, Context, Result};
-use bundler::{Binary, Edition, Features, Options, Project, ProvidedCrate, Site, SizeLimit};
+use bundler::{
+    Binary, CargoConfig, Edition, Features, Options, Project, ProvidedCrate, Site, SizeLimit,
+};
 use clap::builder::PossibleValuesParser;
 use serde::Deserialize;
 use serde_json::Value;
@@ -49,6 +51,14 @@ pub struct Settings {
     /// Squeeze the libraries; the solution stays readable
     #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL")]
     minify: Option<bool>,
+
+    /// Keep or drop the cfgs and variables that .cargo/config.toml and RUSTFLAGS set [default: refuse code that tests one]
+    #[arg(long, value_name = "CHOICE", value_parser = ["keep", "drop"])]
+    cargo_config: Option<String>,
+
+    /// Only warn of code that may behave differently in the bundle
+    #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL")]
+    allow_differences: Option<bool>,
 
     /// Verify with this compiler [default: the site's version if rustup has it, or else cargo's]
     #[arg(long, value_name = "PATH", conflicts_with = "no_verify")]
@@ -121,6 +131,8 @@ impl Settings {
             features: self.features.or(saved.features),
             no_default_features: self.no_default_features.or(saved.no_default_features),
             minify: self.minify.or(saved.minify),
+            cargo_config: self.cargo_config.or(saved.cargo_config),
+            allow_differences: self.allow_differences.or(saved.allow_differences),
             rustc: self.rustc.or(saved.rustc),
             check_with: self
                 .check_with
@@ -156,6 +168,12 @@ impl Settings {
         for provided in self.provided.iter().flatten() {
             site.provide(provided.clone());
         }
+        let cargo_config = match self.cargo_config.as_deref() {
+            None => None,
+            Some("keep") => Some(CargoConfig::Keep),
+            Some("drop") => Some(CargoConfig::Drop),
+            Some(other) => bail!("cargo-config is keep or drop, not {other}"),
+        };
         Ok(Options {
             site,
             features: Features {
@@ -164,6 +182,8 @@ impl Settings {
             },
             minify: self.minify == Some(true),
             rustc: self.rustc.clone(),
+            cargo_config,
+            allows_differences: self.allow_differences == Some(true),
         })
     }
 }

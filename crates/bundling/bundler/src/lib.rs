@@ -21,6 +21,7 @@
 mod emit;
 mod logging;
 mod mismatches;
+mod options;
 mod pipeline;
 mod product;
 mod reconcile;
@@ -30,8 +31,11 @@ mod request;
 mod verify;
 
 pub use cargo_metadata::Edition;
+pub use options::Options;
 pub use product::Bundle;
-pub use project::cargo::{Binary, Features, Project, Selection};
+pub use project::cargo::{Binary, CargoConfig, Features, Project, Selection};
+pub use project::origin::Origin;
 pub use project::site::{ProvidedCrate, Site, SizeLimit};
-pub use request::{Options, Request};
+pub use project::{CrateSize, Diagnostic, Remedy};
+pub use request::Request;
 pub use verify::{Compilation, Compiled, Purpose};

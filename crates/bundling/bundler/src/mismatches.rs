@@ -6,8 +6,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use itertools::Itertools;
 use project::cargo::{release_settings, Crate, CrateId, Graph, Project};
 use project::site::Site;
+use project::{Diagnostic, Remedy};
 
-use crate::request::Options;
+use crate::options::Options;
 use crate::verify::SiteCrate;
 
 /// `inlined` are the crates in the bundle, and `linked` those that it takes from the site.
@@ -17,13 +18,13 @@ pub fn all(
     inlined: &[CrateId],
     linked: &[SiteCrate],
     options: &Options,
-) -> Vec<String> {
+) -> Vec<Diagnostic> {
     let site = &options.site;
     let profile = release_settings(project).into_iter().map(|setting| {
         let (place, line, effect) = (setting.place, setting.line, setting.effect);
-        format!(
+        Diagnostic::new(format!(
             "{place}: [profile.release] sets `{line}`, which the judge will not: there {effect}"
-        )
+        ))
     });
     let versions = graph
         .ids()
@@ -34,7 +35,7 @@ pub fn all(
     profile.chain(versions).chain(features).collect()
 }
 
-fn of_version(graph: &Graph, id: CrateId, is_inlined: bool, site: &Site) -> Option<String> {
+fn of_version(graph: &Graph, id: CrateId, is_inlined: bool, site: &Site) -> Option<Diagnostic> {
     let (name, version) = (graph[id].package.name.as_str(), &graph[id].package.version);
     let offered = site.releases_of(name);
     let is_promised = !site.promised_releases(name).is_empty();
@@ -50,13 +51,18 @@ fn of_version(graph: &Graph, id: CrateId, is_inlined: bool, site: &Site) -> Opti
     } else {
         return None;
     };
-    Some(format!(
+    Some(Diagnostic::new(format!(
         "the project's {name} {version} {problem}, so it is not left to the judge"
-    ))
+    )))
 }
 
 /// Only features that inlined code asks for by name count: the site's crates settle their own.
-fn of_features(graph: &Graph, krate: &Crate, inlined: &[CrateId], site: &Site) -> Option<String> {
+fn of_features(
+    graph: &Graph,
+    krate: &Crate,
+    inlined: &[CrateId],
+    site: &Site,
+) -> Option<Diagnostic> {
     let (name, version) = (krate.package.name.as_str(), &krate.package.version);
     let offered = with_implied(site.features_of(name)?, &krate.package.features);
     let asked = inlined
@@ -68,9 +74,11 @@ fn of_features(graph: &Graph, krate: &Crate, inlined: &[CrateId], site: &Site) -
         .filter(|it| krate.features.contains(*it) && !offered.contains(it.as_str()))
         .unique()
         .join("`, `");
-    (!missing.is_empty()).then(|| {
-        format!("{} does not turn on `{missing}` in {name}; if the program needs that, pass --no-site-crates", site.name)
-    })
+    if missing.is_empty() {
+        return None;
+    }
+    let problem = format!("{} does not turn on `{missing}` in {name}", site.name);
+    Some(Diagnostic::new(problem).with(Remedy::InlineSiteCrates))
 }
 
 /// The default features and `extra`, with all that they turn on.

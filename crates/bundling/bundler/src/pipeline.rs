@@ -6,13 +6,14 @@ use program::load;
 use program::resolve::{Globs, Resolver};
 use project::cargo::{Binary, CrateId, Graph, Project, Supply};
 use project::origin;
+use project::{Diagnostic, Remedy};
 use prune::{prune, Kept, Tactics};
 
 use crate::emit::{self, Listing, OutputSettings};
 use crate::logging::Logging;
+use crate::options::Options;
 use crate::product::{Bundle, SourceMap};
 use crate::reconcile::reconcile;
-use crate::request::Options;
 use crate::verify::SiteCrate;
 use crate::{logging, mismatches, refusals};
 
@@ -28,7 +29,12 @@ pub fn bundle(project: &Project, binary: Binary, options: &Options) -> Result<Bu
         draft.check_size(options, &mismatches)?;
         Ok(Bundle {
             edition: settings.edition,
-            warnings: [mismatches, draft.warnings].concat(),
+            warnings: [
+                mismatches,
+                draft.warnings,
+                options.admit(draft.differences)?,
+            ]
+            .concat(),
             sources: SourceMap::of(&draft.listing),
             site_crates,
             relies_on_inference: !draft.kept.dropped_for_argument.is_empty(),
@@ -109,14 +115,16 @@ struct Draft {
     kept: Kept,
     listing: Listing,
     text: String,
-    warnings: Vec<String>,
+    warnings: Vec<Diagnostic>,
+    /// What may behave differently from cargo's build.
+    differences: Vec<Diagnostic>,
 }
 
 impl Draft {
     fn of(resolver: &Resolver, kept: Kept, settings: &OutputSettings) -> Result<Self> {
         let mut obstacles = resolver.tree.obstacles.iter();
         if let Some((_, refusal)) = obstacles.find(|(&id, _)| kept.contains(id)) {
-            bail!("{refusal:#}");
+            bail!(refusal.clone());
         }
         refusals::check_crates(resolver, &kept)?;
         let reconciled = reconcile(resolver, &kept, settings.edition)?;
@@ -125,7 +133,13 @@ impl Draft {
             kept,
             text: listing.text(),
             listing,
-            warnings: [reconciled.warnings, warnings].concat(),
+            differences: Vec::new(),
+            warnings: reconciled
+                .warnings
+                .into_iter()
+                .chain(warnings)
+                .map(Diagnostic::new)
+                .collect(),
         })
     }
 
@@ -150,28 +164,28 @@ impl Draft {
                 .unwrap_or(self);
         }
         for &id in &self.kept.dropped_for_argument {
-            self.warnings.push(format!(
-                "to fit the limit, the impls for types of {} that the program never names are left out; --check-with confirms that none was inferred",
+            let problem = format!(
+                "to fit the limit, the impls for types of {} that the program never names are left out",
                 resolver.graph[id].name()
-            ));
+            );
+            self.warnings
+                .push(Diagnostic::new(problem).with(Remedy::CompareWithCargo));
         }
         self
     }
 
     /// `notes` may tell why a crate was inlined.
-    fn check_size(&self, options: &Options, notes: &[String]) -> Result<()> {
+    fn check_size(&self, options: &Options, notes: &[Diagnostic]) -> Result<()> {
         let Some(excess) = options.site.limit.excess_of(&self.text) else {
             return Ok(());
         };
-        let mut advice: Vec<_> = notes.iter().map(|it| format!("note: {it}")).collect();
-        advice
-            .push("help: --why ITEM shows what keeps a crate, module or function in it".to_owned());
+        let mut refusal = Diagnostic::new(format!("the bundle is {excess}"))
+            .with(Remedy::AskWhy(self.listing.sizes()));
+        refusal.notes = notes.to_vec();
         if !options.minify {
-            advice.push("help: --minify shrinks the libraries".to_owned());
+            refusal = refusal.with(Remedy::Minify);
         }
-        advice.push("help: if the judge takes more, or has one of these crates, say so with --site, --max-bytes or --provided".to_owned());
-        let table = self.listing.size_table();
-        bail!("the bundle is {excess}\n{table}  {}", advice.join("\n  "))
+        bail!(refusal.with(Remedy::DescribeSite))
     }
 }
 

@@ -1,13 +1,14 @@
 //! The finished bundle: its text, where each line came from, and how it is saved.
 
-use std::fs;
-use std::io::{BufRead, BufReader, Read};
-use std::path::{Path, PathBuf};
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::Path;
 
-use anyhow::{ensure, Context, Result};
+use anyhow::{bail, Context, Result};
 use cargo_metadata::Edition;
 use project::cargo::CrateId;
 use project::origin::{identity_of, Origin};
+use project::{Diagnostic, Remedy};
 
 use crate::emit::{program_in_title, Listing};
 use crate::verify::SiteCrate;
@@ -19,7 +20,7 @@ pub struct Bundle {
     /// The edition to compile it with, which its first line also gives.
     pub edition: Edition,
     /// Ways in which it may behave differently, and that do not justify a refusal.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Diagnostic>,
     /// Whether impls were left out that only inference could have chosen.
     pub(crate) relies_on_inference: bool,
     pub(crate) sources: SourceMap,
@@ -35,7 +36,7 @@ pub struct SourceMap(Vec<Stretch>);
 struct Stretch {
     last_line: usize,
     krate: CrateId,
-    source: (PathBuf, usize),
+    origin: Origin,
 }
 
 impl Bundle {
@@ -44,41 +45,60 @@ impl Bundle {
         !self.downgraded.is_empty() || self.relies_on_inference
     }
 
+    /// Where this line of the bundle was written, counting from 1.
+    pub fn source_of(&self, line: usize) -> Option<Origin> {
+        self.sources.item_at(line).map(|(_, origin)| origin)
+    }
+
     /// Writes the bundle to `file`, whole or not at all. If that replaces the bundle of another
     /// program, returns that program's description.
     ///
     /// # Errors
     ///
-    /// If `file` cannot be written, or is one of the bundle's own sources.
+    /// If `file` cannot be written, is one of the bundle's own sources, or holds anything other
+    /// than a bundle.
     pub fn save(&self, file: &Path) -> Result<Option<String>> {
+        let refusal = |problem: &str| {
+            Diagnostic::new(format!("{} {problem}", file.display())).with(Remedy::WriteElsewhere)
+        };
         let identity = identity_of(file);
-        ensure!(
-            self.sources.0.iter().all(|it| it.source.0 != identity),
-            "{} is one of its source files; choose another --out",
-            file.display()
-        );
-        let previous = first_line_of(file).unwrap_or_default();
-        let replaced = program_in_title(&previous);
-        let replaced = replaced.filter(|&it| Some(it) != program_in_title(&self.text));
-
-        let staged = file.with_extension(format!("{}.partial", std::process::id()));
-        let written = fs::create_dir_all(file.parent().unwrap_or(file))
-            .and_then(|()| fs::write(&staged, &self.text))
-            .and_then(|()| fs::rename(&staged, file));
-        written
-            .inspect_err(|_| drop(fs::remove_file(&staged)))
-            .with_context(|| format!("cannot write {}", file.display()))?;
+        if self.sources.0.iter().any(|it| *it.origin.file == identity) {
+            bail!(refusal("is one of its source files"));
+        }
+        let cannot_write = || format!("cannot write {}", file.display());
+        let previous = start_of(file).with_context(cannot_write)?;
+        let replaced = program_in_title(previous.trim_start_matches('\u{feff}'));
+        if replaced.is_none() && !previous.is_empty() {
+            bail!(refusal("is not a bundle, so it is left as it is").with_edit("move or delete it"));
+        }
+        write_whole(file, &self.text).with_context(cannot_write)?;
+        if replaced == program_in_title(&self.text) {
+            return Ok(None);
+        }
         Ok(replaced.map(str::to_owned))
     }
 }
 
-fn first_line_of(file: &Path) -> Option<String> {
-    let start = file
-        .is_file()
-        .then(|| fs::File::open(file))?
-        .ok()?
-        .take(4096);
-    BufReader::new(start).lines().next()?.ok()
+/// Enough of a file to hold a bundle's title; nothing if there is no such file.
+fn start_of(file: &Path) -> io::Result<String> {
+    let mut start = Vec::new();
+    if file.try_exists()? {
+        if !file.is_file() {
+            return Err(io::Error::other("it is not a regular file"));
+        }
+        File::open(file)?.take(4096).read_to_end(&mut start)?;
+    }
+    Ok(String::from_utf8_lossy(&start).into_owned())
+}
+
+fn write_whole(file: &Path, text: &str) -> io::Result<()> {
+    let folder = file.parent().unwrap_or(file);
+    fs::create_dir_all(folder)?;
+    // A plain temporary file could be read by its owner alone.
+    let mut staged = tempfile::Builder::new().make_in(folder, |it| File::create_new(it))?;
+    staged.write_all(text.as_bytes())?;
+    staged.persist(file)?;
+    Ok(())
 }
 
 impl SourceMap {
@@ -88,7 +108,7 @@ impl SourceMap {
             Some(Stretch {
                 last_line: *lines,
                 krate: part.krate,
-                source: (part.origin.file.to_path_buf(), part.origin.line),
+                origin: part.origin.clone(),
             })
         });
         Self(stretches.collect())
@@ -97,7 +117,6 @@ impl SourceMap {
     /// The crate and item that this line of the bundle came from, counting from 1.
     pub fn item_at(&self, line: usize) -> Option<(CrateId, Origin)> {
         let stretch = self.0.iter().find(|it| it.last_line >= line)?;
-        let (file, line) = (stretch.source.0.as_path().into(), stretch.source.1);
-        Some((stretch.krate, Origin { file, line }))
+        Some((stretch.krate, stretch.origin.clone()))
     }
 }

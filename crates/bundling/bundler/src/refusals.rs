@@ -1,11 +1,11 @@
 //! Finds kept code that cannot go into the bundle, and says where it is and what to do.
 
-use anyhow::{anyhow, Error, Result};
+use anyhow::{bail, Result};
 use itertools::Itertools;
 use program::paths::Path;
 use program::resolve::{Resolver, Target, Viewpoint};
 use program::tree::{Namespace, NodeId};
-use project::cargo::{Crate, CrateId};
+use project::cargo::CrateId;
 use project::origin::Origin;
 use prune::Kept;
 use syntax::tokens::{for_each_level, name_of, Shapes};
@@ -18,21 +18,16 @@ pub fn check_crates(resolver: &Resolver, kept: &Kept) -> Result<()> {
         return Ok(());
     };
     let places = users.iter().map(|&id| mention_of(resolver, krate, id));
-    let refusals = places
-        .dedup()
-        .map(|place| of_crate(&resolver.graph[krate], &place));
-    Err(anyhow!(refusals.take(MAX_PLACES_SHOWN).join("\n")))
-}
-
-/// The error for code at `origin` that needs `krate`.
-pub fn of_crate(krate: &Crate, origin: &Origin) -> Error {
-    let name = &krate.package.name;
-    origin.refusal(
-        format!("this uses a part of `{name}` that its stand-in lacks"),
-        format!(
-            "set logging up with `{name}::init()` or a `Builder` that writes to standard error"
-        ),
-    )
+    let name = &resolver.graph[krate].package.name;
+    let problem = format!("this uses a part of `{name}` that its stand-in lacks");
+    let mut all = places.dedup().map(|place| place.diagnostic(&problem));
+    let Some(mut refusal) = all.next() else {
+        return Ok(());
+    };
+    refusal.notes.extend(all.take(MAX_PLACES_SHOWN - 1));
+    bail!(refusal.with_edit(format!(
+        "set logging up with `{name}::init()` or a `Builder` that writes to standard error"
+    )))
 }
 
 /// The first line of the item `user` that names something in `krate`.

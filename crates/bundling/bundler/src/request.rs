@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use anyhow::{anyhow, Result};
-use project::cargo::{Binary, Features, Project};
-use project::site::Site;
+use project::cargo::{Binary, Project};
+use project::Diagnostic;
 
+use crate::options::Options;
 use crate::pipeline;
 use crate::product::Bundle;
 use crate::remedies;
@@ -13,20 +14,6 @@ use crate::verify::{Compilation, Purpose};
 
 /// Parsing and printing recurse once for each operator of a long expression.
 const STACK_BYTES: usize = 256 << 20;
-
-/// How to bundle.
-#[derive(Clone, Debug, Default)]
-pub struct Options {
-    /// The rules that the bundle has to meet.
-    pub site: Site,
-    /// The features of the binary's package.
-    pub features: Features,
-    /// Whether to squeeze the libraries. The solution stays readable.
-    pub minify: bool,
-    /// The compiler to verify with. Otherwise it is the site's version if rustup has that, or else
-    /// the project's.
-    pub rustc: Option<PathBuf>,
-}
 
 /// One binary to be bundled in one way.
 pub struct Request<'p> {
@@ -54,11 +41,10 @@ impl<'p> Request<'p> {
     ///
     /// # Errors
     ///
-    /// If the program cannot go into one file, or that file is over the site's limit. The message
-    /// is meant for the user, and ends with a remedy.
-    pub fn bundle(&self) -> Result<Bundle> {
+    /// If the program cannot go into one file, or that file is over the site's limit.
+    pub fn bundle(&self) -> Result<Bundle, Diagnostic> {
         on_large_stack(|| pipeline::bundle(self.project, self.binary(), &self.options))
-            .map_err(|error| remedies::with_way_around(error, self.project))
+            .map_err(|error| remedies::with_way_around(error.into(), self.project))
     }
 
     /// Says why `item`, such as `Dsu::new` or a crate's name, is in the bundle: the chain of items

@@ -8,6 +8,7 @@ use cargo_metadata::Edition;
 use proc_macro2::{Span, TokenStream};
 use project::cargo::CrateId;
 use project::origin::Origin;
+use project::Diagnostic;
 use syntax::macro_rules::Rules;
 use syntax::tokens::names_in;
 
@@ -138,7 +139,7 @@ pub struct Tree {
     /// For a node with expansions inside it: the span that their tokens of each edition have.
     pub expansion_editions: HashMap<NodeId, Vec<(Span, Edition)>>,
     /// The refusal that is due if the node is kept.
-    pub obstacles: BTreeMap<NodeId, anyhow::Error>,
+    pub obstacles: BTreeMap<NodeId, Diagnostic>,
 }
 
 impl Tree {

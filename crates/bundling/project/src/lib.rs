@@ -3,6 +3,9 @@
 //! Nothing here reads Rust source.
 
 pub mod cargo;
+mod diagnostic;
 pub mod origin;
 pub mod site;
 pub mod work_folder;
+
+pub use diagnostic::{CrateSize, Diagnostic, Remedy};

@@ -1,27 +1,38 @@
-//! Where a piece of the bundle was written, and the errors that point there.
+//! Where a piece of the bundle was written, and the diagnostics that point there.
 
 use std::fmt::{self, Display};
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
+use std::sync::Arc;
 
-use anyhow::anyhow;
+use crate::Diagnostic;
 
 /// A line of an original source file.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Origin {
-    pub file: Rc<Path>,
+    /// The file.
+    pub file: Arc<Path>,
+    /// The line, from 1.
     pub line: usize,
 }
 
 impl Origin {
+    /// Another line of the same file.
     pub fn at_line(&self, line: usize) -> Self {
         let file = self.file.clone();
         Self { file, line }
     }
 
-    /// The error for a form that cannot be bundled: where it is, what it is, and what to do.
-    pub fn refusal(&self, problem: impl Display, remedy: impl Display) -> anyhow::Error {
-        anyhow!("{self}: {problem}\n  help: {remedy}")
+    /// A problem here.
+    pub fn diagnostic(&self, problem: impl Display) -> Diagnostic {
+        Diagnostic {
+            place: Some(self.clone()),
+            ..Diagnostic::new(problem)
+        }
+    }
+
+    /// The error for a form that cannot be bundled: where it is, what it is, and what to change.
+    pub fn refusal(&self, problem: impl Display, edit: impl Display) -> anyhow::Error {
+        self.diagnostic(problem).with_edit(edit).into()
     }
 }
 

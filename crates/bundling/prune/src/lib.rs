@@ -20,6 +20,7 @@ pub use why::explain;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
 use std::path;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use anyhow::Result;
 use proc_macro2::TokenStream;
@@ -37,7 +38,7 @@ use self::roots::Root;
 
 /// The crate and file in which a macro is called, which give meaning to the `crate`, `cfg` and
 /// `include_str!` in its body.
-pub type Caller = (CrateId, Rc<path::Path>);
+pub type Caller = (CrateId, Arc<path::Path>);
 
 #[derive(Default)]
 pub struct Kept {

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 use project::cargo::CrateId;
 use project::origin::Origin;
+use project::CrateSize;
 
 #[derive(Default)]
 pub struct Listing {
@@ -23,26 +24,20 @@ impl Listing {
         self.parts.iter().map(|part| part.text.as_str()).collect()
     }
 
-    /// A table of bytes by crate and by module, the largest first.
-    pub fn size_table(&self) -> String {
-        let bytes_of = |parts: &[&Part]| parts.iter().map(|part| part.text.len()).sum::<usize>();
-        let mut table = format!("{:>9}  crate or module\n", "bytes");
-        let crates = self.parts.iter().into_group_map_by(|part| part.krate);
-        for parts in crates
-            .values()
-            .sorted_by_key(|parts| (!bytes_of(parts), parts[0].krate))
-        {
+    /// The bytes of each crate, the largest first.
+    pub fn sizes(&self) -> Vec<CrateSize> {
+        let size_of = |parts: Vec<&Part>| {
+            let bytes = parts.iter().map(|part| (&part.module, part.text.len()));
+            let modules = bytes.into_grouping_map().sum().into_iter();
+            let modules = modules.map(|(module, bytes)| (bytes, module.clone()));
             let name = parts[0].module.split("::").next().unwrap_or_default();
-            table += &format!("{:>9}  {name}\n", bytes_of(parts));
-            let modules = parts.iter().copied().into_group_map_by(|part| &part.module);
-            let rows = modules
-                .iter()
-                .map(|(module, parts)| (bytes_of(parts), *module));
-            for (bytes, module) in rows.sorted().rev().filter(|_| modules.len() > 1) {
-                let suffix = if module == name { " (root)" } else { "" };
-                table += &format!("{bytes:>9}    {module}{suffix}\n");
+            CrateSize {
+                bytes: parts.iter().map(|part| part.text.len()).sum(),
+                name: name.to_owned(),
+                modules: modules.sorted().rev().collect(),
             }
-        }
-        table
+        };
+        let crates = self.parts.iter().into_group_map_by(|part| part.krate);
+        crates.into_values().map(size_of).sorted().rev().collect()
     }
 }

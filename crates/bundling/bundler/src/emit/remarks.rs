@@ -4,7 +4,7 @@
 use std::cell::RefMut;
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use itertools::Itertools;
 use program::tree::{Kind, NodeId};
@@ -46,8 +46,8 @@ const LINKS: [&str; 2] = ["http://", "https://"];
 
 #[derive(Default)]
 pub struct Remarks {
-    comments: HashMap<Rc<Path>, Comments>,
-    notices: HashMap<Rc<Path>, Vec<Notice>>,
+    comments: HashMap<Arc<Path>, Comments>,
+    notices: HashMap<Arc<Path>, Vec<Notice>>,
     /// A notice that heads every file of a crate is given once.
     given: HashSet<String>,
 }

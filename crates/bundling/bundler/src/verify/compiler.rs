@@ -8,7 +8,7 @@ use std::process::{Child, Command, ExitStatus, Stdio};
 use anyhow::{Context, Result};
 use project::cargo::{default_rustc, stdout_of};
 
-use crate::request::Options;
+use crate::options::Options;
 
 pub struct Compiler {
     pub program: OsString,

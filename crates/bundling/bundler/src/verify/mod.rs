@@ -18,8 +18,8 @@ use project::origin::Origin;
 use project::work_folder::WorkFolder;
 
 use self::compiler::{Compiler, Run};
+use crate::options::Options;
 use crate::product::Bundle;
-use crate::request::Options;
 
 const MAX_ERRORS_SHOWN: usize = 3;
 const TOO_NEW_LINT: &str = "clippy::incompatible_msrv";

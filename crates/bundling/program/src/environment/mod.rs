@@ -10,11 +10,12 @@ pub use cfg::is_disabled;
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use anyhow::{anyhow, Context, Result};
+use anyhow::{Context, Result};
 use cargo_metadata::BuildScript;
 use editions::Migration;
 use proc_macro2::TokenStream;
 use project::cargo::{cargo_variables, Crate};
+use project::origin::Origin;
 
 /// The largest source or included file that is read.
 const MAX_FILE_BYTES: u64 = 64 << 20;
@@ -82,8 +83,10 @@ impl Environment {
     /// As [`Self::read_source`], for text that is already at hand.
     pub fn lex(&self, text: &str, file: &Path) -> Result<TokenStream> {
         let tokens = text.parse().map_err(|error: proc_macro2::LexError| {
-            let (file, line) = (file.display(), error.span().start().line);
-            anyhow!("{file}:{line}: syntax error: unbalanced delimiter, unclosed literal or stray character")
+            let (file, line) = (file.into(), error.span().start().line);
+            Origin { file, line }.diagnostic(
+                "syntax error: unbalanced delimiter, unclosed literal or stray character",
+            )
         })?;
         Ok(self.evaluate_cfgs(&self.migration.modernise(tokens)).tokens)
     }

@@ -17,6 +17,7 @@ use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::path::Path;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use cargo_metadata::{BuildScript, Edition, Package};
@@ -78,7 +79,7 @@ struct Place {
     module: NodeId,
     parent: NodeId,
     /// The file being read, after the files that led to it.
-    files: Rc<[Rc<Path>]>,
+    files: Rc<[Arc<Path>]>,
     folder: Folder,
     /// Inside an expansion: the line of the outermost call, and how many calls deep this is.
     expansion: Option<(usize, usize)>,
@@ -136,14 +137,14 @@ impl Loader<'_> {
         };
         // A glob of it then counts as a use.
         self.tree.scope_mut(root).has_unknown_names = true;
-        self.tree.obstacles.insert(root, problem);
+        self.tree.obstacles.insert(root, problem.into());
         Ok(())
     }
 
     fn load_crate(&mut self, id: CrateId) -> Result<()> {
         let krate = &self.graph[id];
         let environment = Rc::new(self.environment_of(id)?);
-        let file: Rc<Path> = identity_of(krate.target.src_path.as_ref()).into();
+        let file: Arc<Path> = identity_of(krate.target.src_path.as_ref()).into();
         let root = self.tree.next_id();
         self.tree.push(Node {
             kind: Kind::Module {

@@ -1,9 +1,9 @@
 //! Finds and reads the files behind `mod name;` and `include!`, by rustc's rules.
 
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
+use std::sync::Arc;
 
-use anyhow::{anyhow, Context, Result};
+use anyhow::Result;
 use proc_macro2::{TokenStream, TokenTree};
 use project::origin::{identity_of, Origin};
 use quote::{quote, ToTokens};
@@ -49,7 +49,11 @@ pub fn parse_file(tokens: TokenStream, file: &Path) -> Result<syn::File> {
             true => last_line.unwrap_or(1),
             false => span.start().line,
         };
-        anyhow!("{}:{line}: syntax error: {error}", file.display())
+        let origin = Origin {
+            file: file.into(),
+            line,
+        };
+        origin.diagnostic(format!("syntax error: {error}")).into()
     })
 }
 
@@ -120,7 +124,7 @@ impl Loader<'_> {
         let file = self
             .environment(place)
             .included_file(&call.mac.tokens, &origin.file);
-        let file = file.with_context(|| format!("{origin}: include!"))?;
+        let file = file.map_err(|error| origin.diagnostic(format!("include!: {error:#}")))?;
         let (source, inner) = self.open(&file, place, &origin)?;
         let conditions = super::items::conditions_in(&call.to_token_stream());
         for item in source.items {
@@ -131,7 +135,7 @@ impl Loader<'_> {
 
     /// Parses `file`, and gives the place of its items.
     fn open(&self, file: &Path, from: &Place, origin: &Origin) -> Result<(syn::File, Place)> {
-        let identity: Rc<Path> = identity_of(file).into();
+        let identity: Arc<Path> = identity_of(file).into();
         if from.files.contains(&identity) {
             let problem = format!(
                 "module cycle: {} ends up containing itself",

@@ -20,9 +20,9 @@ pub struct Binary<'p> {
 /// A choice of a package's features, as cargo's flags make it.
 #[derive(Clone, Debug, Default)]
 pub struct Features {
-    /// The arguments of `--features`.
+    /// The features to turn on, each a list as cargo takes it.
     pub enabled: Vec<String>,
-    /// Whether `--no-default-features` is given.
+    /// Whether to leave out the default features.
     pub without_defaults: bool,
 }
 

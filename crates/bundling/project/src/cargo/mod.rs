@@ -2,6 +2,7 @@
 
 mod binary;
 mod build;
+mod config;
 mod graph;
 mod profile;
 mod project;
@@ -10,6 +11,7 @@ mod variables;
 
 pub use binary::{Binary, Features};
 pub use build::{BuildOutput, Goal};
+pub use config::CargoConfig;
 pub use graph::{Crate, CrateId, Graph, Supply};
 pub use profile::release_settings;
 pub use project::Project;

@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{ensure, Context, Result};
+use anyhow::{ensure, Result};
 use cargo_metadata::{DependencyKind, Metadata, MetadataCommand, Package};
 
 use super::{cargo, stdout_of, Binary, HOST_PLATFORM};
+use crate::{Diagnostic, Remedy};
 
 /// A cargo workspace, seen from one of its manifests.
 pub struct Project {
@@ -35,9 +36,10 @@ impl Project {
     pub fn around(path: &Path) -> Result<Self> {
         let path = std::path::absolute(path)?;
         let mut candidates = path.ancestors().map(|folder| folder.join("Cargo.toml"));
-        let manifest = candidates.find(|it| it.is_file()).with_context(|| {
+        let manifest = candidates.find(|it| it.is_file()).ok_or_else(|| {
             let path = path.display();
-            format!("no Cargo.toml in {path} or above it; run this in a cargo project, or pass --manifest-path")
+            Diagnostic::new(format!("no Cargo.toml in {path} or above it"))
+                .with(Remedy::NameManifest)
         })?;
         Self::read(|| cargo("metadata", &manifest))
     }

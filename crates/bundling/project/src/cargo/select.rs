@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use super::{Binary, Project};
 use crate::origin::identity_of;
+use crate::{Diagnostic, Remedy};
 
 const MAX_NAMES_SHOWN: usize = 30;
 
@@ -171,10 +172,11 @@ impl<'p> Pools<'p> {
                 "{name} is not the main file of a binary or example; there are: {}",
                 self.known(kind)
             ),
-            (several, _) => bail!(
-                "{name:?} could mean {}; choose one with -p, or by its name or source file",
-                several.iter().map(|(_, it)| it.description()).join(" or ")
-            ),
+            (several, _) => {
+                let meanings = several.iter().map(|(_, it)| it.description()).join(" or ");
+                let problem = format!("{name:?} could mean {meanings}");
+                Err(Diagnostic::new(problem).with(Remedy::NamePackage).into())
+            }
         }
     }
 

@@ -16,6 +16,7 @@ use anyhow::{anyhow, Error, Result};
 use proc_macro2::TokenStream;
 use proc_macros::{flatten_fragments, keep_variables_apart, Entry, Form, Macros, Piece};
 use project::cargo::{CrateId, Graph, Project, Supply};
+use project::Remedy;
 use quote::ToTokens;
 use syntax::tokens::{names_in, outer_attributes, Shapes};
 
@@ -28,9 +29,6 @@ use crate::environment::is_disabled;
 use crate::paths::Path;
 use crate::resolve::{Globs, Resolver};
 use crate::tree::{Expansion, Kind, NodeId, Tree, WritingOut};
-
-const REMEDY: &str =
-    "write what the macro generates here, or name a --site that provides its crate";
 
 /// The macros of each procedural macro crate that the judge lacks.
 pub struct Catalogue(HashMap<CrateId, Vec<Entry>>);
@@ -334,7 +332,8 @@ impl Loader<'_> {
             if let Err(problem) = outcome {
                 let refusal = self.tree[id]
                     .origin
-                    .refusal(problem, "rename your variable");
+                    .diagnostic(problem)
+                    .with_edit("rename your variable");
                 self.tree.obstacles.insert(id, refusal);
             }
         }
@@ -358,7 +357,9 @@ impl Loader<'_> {
         let refusal = self.tree[id]
             .origin
             .at_line(line)
-            .refusal(format!("{problem:#}"), REMEDY);
+            .diagnostic(problem)
+            .with_edit("write what the macro generates here")
+            .with(Remedy::NameProvidingSite);
         self.tree.obstacles.entry(id).or_insert(refusal);
     }
 }
