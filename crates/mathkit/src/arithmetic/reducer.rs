@@ -9,6 +9,12 @@ pub(crate) struct Reducer {
 }
 
 impl Reducer {
+    /// Stands where there is no modulus yet.
+    pub const UNSET: Self = Self {
+        modulus: 0,
+        reciprocal: 0,
+    };
+
     #[inline]
     pub const fn new(modulus: u64) -> Self {
         let reciprocal = if modulus >> 32 == 0 {

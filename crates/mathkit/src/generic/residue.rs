@@ -2,9 +2,9 @@
 
 use num_traits::{CheckedDiv, FromPrimitive, Inv, One, Pow, Zero};
 
-use crate::modular::{Modulus, Residue};
+use crate::modular::{Modulus, Residue, Word};
 
-impl<M: Modulus> Zero for Residue<M> {
+impl<M: Modulus, W: Word<M>> Zero for Residue<M, W> {
     fn zero() -> Self {
         Self::default()
     }
@@ -14,14 +14,14 @@ impl<M: Modulus> Zero for Residue<M> {
     }
 }
 
-impl<M: Modulus> One for Residue<M> {
+impl<M: Modulus, W: Word<M>> One for Residue<M, W> {
     fn one() -> Self {
         Self::new(1)
     }
 }
 
 /// Panics as division does.
-impl<M: Modulus> Inv for Residue<M> {
+impl<M: Modulus, W: Word<M>> Inv for Residue<M, W> {
     type Output = Self;
 
     #[track_caller]
@@ -30,7 +30,7 @@ impl<M: Modulus> Inv for Residue<M> {
     }
 }
 
-impl<M: Modulus> Pow<u64> for Residue<M> {
+impl<M: Modulus, W: Word<M>> Pow<u64> for Residue<M, W> {
     type Output = Self;
 
     fn pow(self, exponent: u64) -> Self {
@@ -38,13 +38,13 @@ impl<M: Modulus> Pow<u64> for Residue<M> {
     }
 }
 
-impl<M: Modulus> CheckedDiv for Residue<M> {
+impl<M: Modulus, W: Word<M>> CheckedDiv for Residue<M, W> {
     fn checked_div(&self, divisor: &Self) -> Option<Self> {
         Some(self * divisor.inverse()?)
     }
 }
 
-impl<M: Modulus> FromPrimitive for Residue<M> {
+impl<M: Modulus, W: Word<M>> FromPrimitive for Residue<M, W> {
     fn from_i64(value: i64) -> Option<Self> {
         Some(value.into())
     }

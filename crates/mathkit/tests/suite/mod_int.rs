@@ -6,8 +6,8 @@ use crate::bad_arguments::assert_panics;
 use crate::inputs::Inputs;
 use crate::naive;
 
-fn check_arithmetic<M: Modulus>(inputs: &mut Inputs, rounds: usize) {
-    let modulus = Residue::<M>::modulus();
+fn check_arithmetic<M: Modulus, W: Word<M>>(inputs: &mut Inputs, rounds: usize) {
+    let modulus = Residue::<M, W>::modulus();
     let least = |value: i128| value.rem_euclid(modulus.into()) as u64;
     for round in 0..rounds {
         let near_top = modulus.saturating_sub(inputs.below(4));
@@ -15,9 +15,10 @@ fn check_arithmetic<M: Modulus>(inputs: &mut Inputs, rounds: usize) {
             inputs.any(),
             [inputs.any(), inputs.word(), near_top][round % 3],
         );
-        let (x, y) = (Residue::<M>::new(a), Residue::<M>::new(b));
+        let (x, y) = (Residue::<M, W>::new(a), Residue::<M, W>::new(b));
         assert_eq!((x + y).value(), least(i128::from(a) + i128::from(b)));
         assert_eq!((x - y).value(), least(i128::from(a) - i128::from(b)));
+        assert_eq!([a + y, a - y, a * y], [x + y, x - y, x * y]);
         assert_eq!((-x).value(), least(-i128::from(a)));
         assert_eq!((x * y).value(), naive::mul_mod(a, b, modulus));
         assert_eq!(y.pow(a).value(), naive::pow_mod(b, a, modulus));
@@ -26,21 +27,24 @@ fn check_arithmetic<M: Modulus>(inputs: &mut Inputs, rounds: usize) {
             assert_eq!(x / y * y, x);
         }
         let wide = i128::from(b as i64) * i128::from(a);
-        assert_eq!(Residue::<M>::new(wide).value(), least(wide));
-        assert_eq!(wide.to_string().parse(), Ok(Residue::<M>::new(wide)));
+        assert_eq!(Residue::<M, W>::new(wide).value(), least(wide));
+        assert_eq!(wide.to_string().parse(), Ok(Residue::<M, W>::new(wide)));
     }
 }
 
 #[test]
 fn arithmetic_at_every_width() {
     let inputs = &mut Inputs::new();
-    check_arithmetic::<ConstModulus<1>>(inputs, 10);
-    check_arithmetic::<ConstModulus<998_244_353>>(inputs, 300);
-    check_arithmetic::<ConstModulus<{ 1 << 32 }>>(inputs, 300);
-    check_arithmetic::<ConstModulus<{ u64::MAX }>>(inputs, 300);
+    macro_rules! check {
+        ($word:ty: $($modulus:expr),*) => {$(
+            check_arithmetic::<ConstModulus<{ $modulus }>, $word>(inputs, 300);
+        )*};
+    }
+    check!(u64: 1, 998_244_353, (1 << 30) - 1, 1 << 32, u64::MAX);
+    check!(u32: 1, (1 << 30) - 1, (1 << 31) - 1, 1 << 32);
     for _ in 0..1000 {
         DynModInt::set_modulus(inputs.positive());
-        check_arithmetic::<DynModulus>(inputs, 9);
+        check_arithmetic::<DynModulus, u64>(inputs, 9);
     }
 }
 
@@ -53,7 +57,7 @@ fn a_modulus_of_the_users_own() {
             24
         }
     }
-    check_arithmetic::<Hours>(&mut Inputs::new(), 50);
+    check_arithmetic::<Hours, u64>(&mut Inputs::new(), 50);
 }
 
 #[test]
@@ -82,6 +86,77 @@ fn integers_and_references_mix_in() {
         assert!(text.parse::<Mint>().is_err(), "{text}");
     }
     assert_panics("0 has no inverse modulo 7", || x / 14);
+}
+
+#[test]
+fn integers_on_the_left_and_constants() {
+    type Mint = ModInt<7>;
+    const THREE: Mint = Mint::constant(-4);
+    const LEAST: ModInt<10, u32> = ModInt::<10, u32>::constant(i128::MIN);
+    let results = [
+        1 - THREE,
+        2 * THREE,
+        -1 + THREE,
+        1 / THREE,
+        u128::MAX - THREE,
+    ];
+    assert_eq!(results.map(Mint::value), [5, 6, 2, 5, 0]);
+    assert_eq!(
+        [THREE].iter().map(|p| 1 - p).sum::<Mint>(),
+        (1u8 - THREE).pow(7)
+    );
+    assert_eq!(LEAST.value(), 2);
+}
+
+#[test]
+fn a_value_keeps_its_modulus() {
+    let early_zero = DynModInt::default();
+    DynModInt::set_modulus(1_000_000_007);
+    let (old, table) = (DynModInt::new(1000), Factorials::<DynModInt>::new(100));
+    let old_sum = early_zero + old;
+    DynModInt::set_modulus(7);
+    let new = DynModInt::new(1000);
+    let own = [old + old, old * old, -old, old / old, old - old_sum];
+    assert_eq!(
+        own.map(Residue::value),
+        [2000, 1_000_000, 999_999_007, 1, 0]
+    );
+    assert_eq!(
+        old.inverse().map(Residue::value),
+        inv_mod(1000, 1_000_000_007)
+    );
+    assert_eq!(table.binomial(100, 50).value(), 538_992_043);
+    assert_eq!(
+        table.binomial(3, 4) + table.multinomial(&[1, 99]) * table.inverse(100),
+        old / old
+    );
+    assert_eq!(early_zero + new, new);
+
+    let message = "a residue modulo 1000000007 meets one modulo 7";
+    assert_panics(message, || old + 1u8);
+    assert_panics(message, || old * new);
+    assert_panics(message, || old == new);
+    assert_panics(message, || old_sum - new);
+    assert_panics(message, || table.factorial(3) / 2);
+    let message = "a residue modulo 7 meets one modulo 1000000007";
+    assert_panics(message, || old.pow(2));
+    assert_panics(message, || [old].iter().sum::<DynModInt>());
+
+    DynModInt::set_modulus(1_000_000_007);
+    assert_eq!(old + 1u8, DynModInt::new(1001));
+}
+
+#[test]
+fn a_value_on_another_thread_keeps_its_modulus() {
+    DynModInt::set_modulus(101);
+    let x = DynModInt::new(50);
+    let worker = std::thread::spawn(move || {
+        assert_eq!((x * x).value(), 76);
+        DynModInt::set_modulus(103);
+        assert_eq!((x * x).value(), 76);
+        assert_panics("a residue modulo 101 meets one modulo 103", || x * 2);
+    });
+    worker.join().unwrap();
 }
 
 #[test]
@@ -123,6 +198,14 @@ fn the_table_of_factorials() {
         row.push(Mint::new(0));
         for (k, &binomial) in row.iter().enumerate() {
             assert_eq!(table.binomial(n, k), binomial);
+            if k <= n {
+                let split = table.binomial(k, k / 3);
+                assert_eq!(
+                    table.multinomial(&[k / 3, n - k, k - k / 3]),
+                    binomial * split
+                );
+                assert_eq!(table.inverse(k.max(1)) * k.max(1), Mint::new(1));
+            }
             assert_eq!(table.permutations(n, k), (0..k).map(|i| n - i).product());
         }
         for k in (1..row.len()).rev() {
@@ -133,6 +216,11 @@ fn the_table_of_factorials() {
     assert_panics("101 is beyond the table of factorials", || {
         table.binomial(101, 200)
     });
+    assert_eq!(table.multinomial(&[]).value(), 1);
+    assert_panics("101 is beyond the table of factorials", || {
+        table.multinomial(&[50, 51])
+    });
+    assert_panics("0 has no inverse", || table.inverse(0));
     assert_panics("101! has no inverse modulo 101", || {
         Factorials::<Mint>::new(101)
     });

@@ -3,15 +3,15 @@
 use std::str::FromStr;
 use std::{error, fmt};
 
-use super::{Modulus, Residue};
+use super::{ConstModulus, Modulus, Residue, Word};
 use crate::arithmetic::signed_mod;
 
 macro_rules! from_integers {
     ($($integer:ty),*) => {$(
-        impl<M: Modulus> From<$integer> for Residue<M> {
+        impl<M: Modulus, W: Word<M>> From<$integer> for Residue<M, W> {
             #[inline]
             fn from(value: $integer) -> Self {
-                Self::reduced(signed_mod(value as i128, M::get()))
+                Self::reduced(signed_mod(value as i128, M::get()), M::default())
             }
         }
     )*};
@@ -19,22 +19,47 @@ macro_rules! from_integers {
 
 from_integers!(bool, u8, u16, u32, u64, usize, i8, i16, i32, i64, i128, isize);
 
-impl<M: Modulus> From<u128> for Residue<M> {
+impl<M: Modulus, W: Word<M>> From<u128> for Residue<M, W> {
     #[inline]
     fn from(value: u128) -> Self {
-        Self::reduced((value % u128::from(M::get())) as u64)
+        Self::reduced((value % u128::from(M::get())) as u64, M::default())
     }
 }
 
-impl<M: Modulus, T: Copy + Into<Self>> From<&T> for Residue<M> {
+impl<M: Modulus, W: Word<M>, T: Copy + Into<Self>> From<&T> for Residue<M, W> {
     #[inline]
     fn from(value: &T) -> Self {
         (*value).into()
     }
 }
 
+macro_rules! constants {
+    ($word:ty, $narrow:expr) => {
+        impl<const MODULUS: u64> Residue<ConstModulus<MODULUS>, $word> {
+            /// Like [`Residue::new`], but allowed in a `const`.
+            ///
+            /// ```
+            #[doc = concat!("type Mint = mathkit::ModInt<7, ", stringify!($word), ">;")]
+            ///
+            /// const MINUS_ONE: Mint = Mint::constant(-1);
+            /// assert_eq!(MINUS_ONE.value(), 6);
+            /// ```
+            pub const fn constant(value: i128) -> Self {
+                let modulus = ConstModulus::<MODULUS>::REDUCER.modulus;
+                Self {
+                    value: $narrow(value.rem_euclid(modulus as i128) as u64),
+                    modulus: ConstModulus,
+                }
+            }
+        }
+    };
+}
+
+constants!(u64, std::convert::identity);
+constants!(u32, ConstModulus::<MODULUS>::as_u32);
+
 /// Reads a decimal integer of any length, with an optional sign.
-impl<M: Modulus> FromStr for Residue<M> {
+impl<M: Modulus, W: Word<M>> FromStr for Residue<M, W> {
     type Err = ParseResidueError;
 
     fn from_str(text: &str) -> Result<Self, ParseResidueError> {
@@ -48,15 +73,15 @@ impl<M: Modulus> FromStr for Residue<M> {
     }
 }
 
-impl<M> fmt::Display for Residue<M> {
+impl<M, W: Copy + Into<u64>> fmt::Display for Residue<M, W> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(&self.value, formatter)
+        fmt::Display::fmt(&self.value.into(), formatter)
     }
 }
 
-impl<M> fmt::Debug for Residue<M> {
+impl<M, W: Copy + Into<u64>> fmt::Debug for Residue<M, W> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Debug::fmt(&self.value, formatter)
+        fmt::Debug::fmt(&self.value.into(), formatter)
     }
 }
 

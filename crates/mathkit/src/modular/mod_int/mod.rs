@@ -4,12 +4,12 @@ mod conversions;
 mod factorials;
 mod modulus;
 mod operators;
-
-use std::marker::PhantomData;
+mod word;
 
 pub use conversions::ParseResidueError;
 pub use factorials::Factorials;
 pub use modulus::{ConstModulus, DynModulus, Modulus};
+pub use word::Word;
 
 use crate::arithmetic::inv_mod;
 
@@ -24,15 +24,34 @@ use crate::arithmetic::inv_mod;
 /// assert_eq!((1..=20).product::<Mint>().to_string(), "401576539");
 /// ```
 ///
-/// A modulus of 0 does not build:
+/// It takes 8 bytes, since Rust cannot choose a type by the value of a constant. For a modulus of
+/// at most 2³², `ModInt<MODULUS, u32>` takes 4, and loops over its arrays are faster.
+///
+/// ```
+/// assert_eq!(std::mem::size_of::<mathkit::ModInt<998_244_353, u32>>(), 4);
+/// ```
+///
+/// A modulus of 0 does not build, nor does one that is too large for its word:
 ///
 /// ```compile_fail
 /// mathkit::ModInt::<0>::new(1);
 /// ```
-pub type ModInt<const MODULUS: u64> = Residue<ConstModulus<MODULUS>>;
+///
+/// ```compile_fail
+/// mathkit::ModInt::<4_294_967_297, u32>::new(1);
+/// ```
+pub type ModInt<const MODULUS: u64, W = u64> = Residue<ConstModulus<MODULUS>, W>;
 
 /// An integer modulo a number that is chosen at run time, by [`Residue::set_modulus`]. Its methods
 /// are those of [`Residue`].
+///
+/// Each value remembers its modulus, and takes 16 bytes. So one that outlives a `set_modulus` or
+/// moves to another thread never gives a wrong number.
+///
+/// # Panics
+///
+/// When values of different moduli meet, in arithmetic or in `==`. An integer has the thread's
+/// current modulus, and so has the start of a power, a sum or a product.
 ///
 /// ```
 /// use mathkit::DynModInt;
@@ -44,23 +63,26 @@ pub type DynModInt = Residue<DynModulus>;
 
 /// An integer modulo `M`, usually named as [`ModInt`] or [`DynModInt`].
 ///
-/// It has `+`, `-`, `*` and `/` with a residue or any primitive integer on the right, their
+/// It has `+`, `-`, `*` and `/` with a residue or any primitive integer on either side, their
 /// assigning forms, negation, sums and products of iterators, parsing and printing. The feature
 /// `generic` adds `Zero`, `One`, `Inv`, `Pow`, `CheckedDiv` and `FromPrimitive` of num-traits.
+/// To call a method on a result with a literal on the left, Rust needs the literal's type, as in
+/// `(1u8 - p).pow(2)`.
 ///
 /// Time: O(1) an operation, but O(log modulus) for a division.
 ///
 /// # Panics
 ///
 /// On division by a value that shares a factor with the modulus.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct Residue<M> {
+#[derive(Clone, Copy, Default)]
+pub struct Residue<M, W = u64> {
     /// Below the modulus.
-    value: u64,
-    modulus: PhantomData<M>,
+    value: W,
+    /// Takes no room, unless it is a [`DynModulus`].
+    modulus: M,
 }
 
-impl<M: Modulus> Residue<M> {
+impl<M: Modulus, W: Word<M>> Residue<M, W> {
     /// The residue of any primitive integer, of either sign.
     #[inline]
     pub fn new(value: impl Into<Self>) -> Self {
@@ -68,14 +90,14 @@ impl<M: Modulus> Residue<M> {
     }
 
     #[inline]
-    fn reduced(value: u64) -> Self {
+    fn reduced(value: u64, modulus: M) -> Self {
         Self {
-            value,
-            modulus: PhantomData,
+            value: W::narrow(value),
+            modulus,
         }
     }
 
-    /// The modulus.
+    /// The modulus of new values.
     #[inline]
     pub fn modulus() -> u64 {
         M::get()
@@ -84,7 +106,7 @@ impl<M: Modulus> Residue<M> {
     /// The number in `0..modulus` that this stands for.
     #[inline]
     pub fn value(self) -> u64 {
-        self.value
+        self.value.into()
     }
 
     /// This to the power `exponent`, with 0⁰ = 1.
@@ -114,12 +136,13 @@ impl<M: Modulus> Residue<M> {
     /// assert_eq!(Mint::new(4).inverse(), None);
     /// ```
     pub fn inverse(self) -> Option<Self> {
-        inv_mod(self.value, M::get()).map(Self::reduced)
+        let inverse = inv_mod(self.value(), self.modulus.value())?;
+        Some(Self::reduced(inverse, self.modulus))
     }
 }
 
 impl<const SLOT: usize> Residue<DynModulus<SLOT>> {
-    /// Sets the modulus for this thread. Values made under another modulus must not be used again.
+    /// Sets the modulus of the values that this thread makes from now on, as often as needed.
     ///
     /// # Panics
     ///

@@ -15,6 +15,36 @@ pub trait Modulus: Copy + Default + Eq + Hash {
     fn mul(a: u64, b: u64) -> u64 {
         mul_mod(a, b, Self::get())
     }
+
+    /// Whether the compiler knows the modulus to be below 2³⁰.
+    #[doc(hidden)]
+    const IS_SMALL: bool = false;
+
+    /// The modulus of the residue that holds this, which is that of when `default` made it.
+    #[doc(hidden)]
+    #[inline]
+    fn value(self) -> u64 {
+        Self::get()
+    }
+}
+
+/// The modulus of two residues that meet.
+#[inline]
+#[track_caller]
+pub(super) fn shared<M: Modulus>(a: M, b: M) -> M {
+    #[cold]
+    #[track_caller]
+    fn reconcile<M: Modulus>(a: M, b: M) -> M {
+        // Only a zero from before the first `set_modulus` passes: it takes the current modulus.
+        let (a, b) = (a.value(), b.value());
+        assert!(a == b, "a residue modulo {a} meets one modulo {b}");
+        M::default()
+    }
+    if a == b {
+        a
+    } else {
+        reconcile(a, b)
+    }
 }
 
 /// The modulus of a [`ModInt`](crate::ModInt), fixed at compile time.
@@ -22,13 +52,15 @@ pub trait Modulus: Copy + Default + Eq + Hash {
 pub struct ConstModulus<const MODULUS: u64>;
 
 impl<const MODULUS: u64> ConstModulus<MODULUS> {
-    const REDUCER: Reducer = {
+    pub(super) const REDUCER: Reducer = {
         assert!(MODULUS != 0, "the modulus must not be 0");
         Reducer::new(MODULUS)
     };
 }
 
 impl<const MODULUS: u64> Modulus for ConstModulus<MODULUS> {
+    const IS_SMALL: bool = MODULUS < 1 << 30;
+
     #[inline]
     fn get() -> u64 {
         Self::REDUCER.modulus
@@ -61,13 +93,16 @@ impl<const MODULUS: u64> Modulus for ConstModulus<MODULUS> {
 /// let tower = DynModInt::new(2).pow(Exponent::new(5).pow(101).value());
 /// assert_eq!(tower.value(), 6);
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct DynModulus<const SLOT: usize = 0>;
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct DynModulus<const SLOT: usize = 0>(
+    /// The thread's modulus when this was made, or 0 if it had none.
+    u64,
+);
 
 const SLOTS: usize = 8;
 
 thread_local! {
-    static REDUCERS: Cell<[Option<Reducer>; SLOTS]> = const { Cell::new([None; SLOTS]) };
+    static REDUCERS: Cell<[Reducer; SLOTS]> = const { Cell::new([Reducer::UNSET; SLOTS]) };
 }
 
 impl<const SLOT: usize> DynModulus<SLOT> {
@@ -80,26 +115,46 @@ impl<const SLOT: usize> DynModulus<SLOT> {
     pub(super) fn set(modulus: u64) {
         check_modulus(modulus);
         let mut reducers = REDUCERS.with(Cell::get);
-        reducers[Self::INDEX] = Some(Reducer::new(modulus));
+        reducers[Self::INDEX] = Reducer::new(modulus);
         REDUCERS.with(|cell| cell.set(reducers));
     }
 
     #[inline]
     fn reducer() -> Reducer {
-        REDUCERS
-            .with(|cell| cell.get()[Self::INDEX])
-            .expect("this thread has not called set_modulus")
+        REDUCERS.with(|cell| cell.get()[Self::INDEX])
+    }
+}
+
+impl<const SLOT: usize> Default for DynModulus<SLOT> {
+    #[inline]
+    fn default() -> Self {
+        Self(Self::reducer().modulus)
     }
 }
 
 impl<const SLOT: usize> Modulus for DynModulus<SLOT> {
     #[inline]
     fn get() -> u64 {
-        Self::reducer().modulus
+        let modulus = Self::reducer().modulus;
+        assert!(modulus != 0, "this thread has not called set_modulus");
+        modulus
     }
 
     #[inline]
     fn mul(a: u64, b: u64) -> u64 {
+        Self::get();
         Self::reducer().mul(a, b)
+    }
+
+    #[inline]
+    fn value(self) -> u64 {
+        #[cold]
+        fn current<M: Modulus>() -> u64 {
+            M::get()
+        }
+        match self.0 {
+            0 => current::<Self>(),
+            modulus => modulus,
+        }
     }
 }
