@@ -25,9 +25,10 @@ pub mod big;
 #[cfg(feature = "generic")]
 pub mod generic;
 
-// A topic uses only those before it: cpu, arithmetic, primes, factor, sums, modular, polynomial.
-// Each lists its own exports.
+// A topic uses only those before it: cpu, arithmetic, primes, factor, sums, convolution, modular,
+// polynomial. Each lists its own exports.
 mod arithmetic;
+mod convolution;
 mod cpu;
 mod factor;
 mod modular;

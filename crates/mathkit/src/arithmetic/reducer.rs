@@ -32,15 +32,29 @@ impl Reducer {
     /// `a·b`, for `a` and `b` below the modulus.
     #[inline]
     pub fn mul(self, a: u64, b: u64) -> u64 {
-        let reciprocal = u128::from(self.reciprocal);
         if self.modulus >> 32 == 0 {
-            let product = a * b;
-            let quotient = ((u128::from(product) * reciprocal) >> 64) as u64;
-            return below(product - quotient * self.modulus, self.modulus);
+            self.reduce((a * b).into())
+        } else {
+            self.reduce_shifted(u128::from(a << self.modulus.leading_zeros()) * u128::from(b))
         }
-        let shift = self.modulus.leading_zeros();
+    }
+
+    /// The residue of `wide`, whose high word must be below the modulus, and 0 if that is below 2³².
+    #[inline]
+    pub fn reduce(self, wide: u128) -> u64 {
+        if self.modulus >> 32 != 0 {
+            return self.reduce_shifted(wide << self.modulus.leading_zeros());
+        }
+        let word = wide as u64;
+        let quotient = ((u128::from(word) * u128::from(self.reciprocal)) >> 64) as u64;
+        below(word - quotient * self.modulus, self.modulus)
+    }
+
+    /// For a `product` that is shifted as far left as the modulus can be.
+    #[inline]
+    fn reduce_shifted(self, product: u128) -> u64 {
+        let (reciprocal, shift) = (u128::from(self.reciprocal), self.modulus.leading_zeros());
         let divisor = self.modulus << shift;
-        let product = u128::from(a << shift) * u128::from(b);
         let estimate = (product >> 64) * reciprocal + product;
         let quotient = ((estimate >> 64) as u64).wrapping_add(1);
         let mut rest = (product as u64).wrapping_sub(quotient.wrapping_mul(divisor));

@@ -16,8 +16,8 @@ pub use crt::{crt, Congruence, CrtError};
 pub use discrete_log::{discrete_log, DiscreteLogTable};
 pub use linear::solve_linear;
 pub use mod_int::{
-    ConstModulus, DynModInt, DynModulus, Factorials, ModInt, Modulus, ParseResidueError, Residue,
-    Word,
+    convolve, ConstModulus, DynModInt, DynModulus, Factorials, ModInt, Modulus, ParseResidueError,
+    Residue, Word,
 };
 pub use order::{carmichael, multiplicative_order, primitive_root};
 pub use root_mod::root_mod;

@@ -82,7 +82,7 @@ fn apply<S: Sum, const N: usize>(
     let cyclic = ring.ntt().holding(terms);
     let rows = [0, 1].map(|row| [0, 1].map(|side| cyclic.prepare(&matrix[row][side])));
     columns.map(|column| {
-        let spectra = column.map(|entry| cyclic.spectra(&entry));
+        let spectra = column.map(|entry| cyclic.prepare(&entry));
         [0, 1].map(|row| {
             let mut entry = cyclic.dot(&spectra, &rows[row], terms);
             trim(&mut entry);

@@ -16,7 +16,6 @@ mod product;
 mod ring;
 mod roots;
 mod sum;
-mod transform;
 
 pub use roots::{count_roots, roots};
 

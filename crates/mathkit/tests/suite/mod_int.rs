@@ -5,6 +5,7 @@ use mathkit::*;
 use crate::bad_arguments::assert_panics;
 use crate::inputs::Inputs;
 use crate::naive;
+use crate::values::check_lines;
 
 fn check_arithmetic<M: Modulus, W: Word<M>>(inputs: &mut Inputs, rounds: usize) {
     let modulus = Residue::<M, W>::modulus();
@@ -136,6 +137,7 @@ fn a_value_keeps_its_modulus() {
     assert_panics(message, || old + 1u8);
     assert_panics(message, || old * new);
     assert_panics(message, || old == new);
+    assert_panics(message, || convolve(&[old], &[old, new]));
     assert_panics(message, || old_sum - new);
     assert_panics(message, || table.factorial(3) / 2);
     let message = "a residue modulo 7 meets one modulo 1000000007";
@@ -227,4 +229,44 @@ fn the_table_of_factorials() {
     assert_panics("a table of factorials ends by 10^8", || {
         Factorials::<Mint>::new(usize::MAX)
     });
+}
+
+#[test]
+fn published_convolutions() {
+    check_lines("convolve", 14, |words| {
+        let at = |index: usize| words[index].parse::<u64>().unwrap();
+        DynModInt::set_modulus(at(2));
+        let terms = |len: u64, constant: i32, power: u32| -> Vec<DynModInt> {
+            (0..len)
+                .map(|i| constant - DynModInt::new(i.pow(power)))
+                .collect()
+        };
+        let product = convolve(&terms(at(0), -1, 2), &terms(at(1), -7, 3));
+        let at_three = product
+            .iter()
+            .rfold(DynModInt::new(0), |value, c| value * 3 + c);
+        format!("{} {at_three}", product.len())
+    });
+}
+
+#[test]
+fn convolutions_of_every_short_length() {
+    type Mint = ModInt<998_244_353, u32>;
+    let mut inputs = Inputs::new();
+    let terms: Vec<Mint> = (0..140).map(|_| Mint::new(inputs.any())).collect();
+    for (a_len, b_len) in (0..45).flat_map(|a| [0, 1, 8, 9, 30, 64, 95].map(|b| (a, b))) {
+        let (a, b) = (&terms[..a_len], &terms[45..][..b_len]);
+        let mut expected = vec![
+            Mint::new(0);
+            if a_len * b_len == 0 {
+                0
+            } else {
+                a_len + b_len - 1
+            }
+        ];
+        for (i, j) in (0..a_len).flat_map(|i| (0..b_len).map(move |j| (i, j))) {
+            expected[i + j] += a[i] * b[j];
+        }
+        assert_eq!(convolve(a, b), expected);
+    }
 }

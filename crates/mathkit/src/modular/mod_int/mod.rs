@@ -1,12 +1,14 @@
 //! Integers that carry their modulus in their type.
 
 mod conversions;
+mod convolve;
 mod factorials;
 mod modulus;
 mod operators;
 mod word;
 
 pub use conversions::ParseResidueError;
+pub use convolve::convolve;
 pub use factorials::Factorials;
 pub use modulus::{ConstModulus, DynModulus, Modulus};
 pub use word::Word;
