@@ -11,7 +11,7 @@ mod root_mod;
 mod sqrt_mod;
 mod unit_roots;
 
-pub use binomial::binomial_mod;
+pub use binomial::{binomial_mod, factorial_mod, BinomialTable};
 pub use crt::{crt, Congruence, CrtError};
 pub use discrete_log::{discrete_log, DiscreteLogTable};
 pub use linear::solve_linear;

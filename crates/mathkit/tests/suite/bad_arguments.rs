@@ -22,6 +22,8 @@ fn a_modulus_of_zero() {
     assert_panics(message, || inv_mod(1, 0));
     assert_panics(message, || Congruence::new(1, 0));
     assert_panics(message, || solve_linear(0, 0, 0));
+    assert_panics(message, || factorial_mod(0, 0));
+    assert_panics(message, || BinomialTable::new(0));
     assert_panics(message, || count_roots(&[], 0));
     assert_panics(message, || roots(&[], 0));
     assert_panics(message, || sqrt_mod(0, 0));

@@ -3,6 +3,7 @@
 //! A block (x + 1)⋯(x + p − 1) is a polynomial in x. Where p divides x, its terms from xᵉ on
 //! vanish, and so do those of a product of blocks. So e coefficients stand for any number of them.
 
+use super::run_product::run_product;
 use crate::arithmetic::{add_mod, Reducer};
 
 pub(super) struct UnitProducts {
@@ -23,8 +24,13 @@ impl UnitProducts {
         let terms = u64::from(exponent);
         if longest / terms > prime + 4 * terms {
             let mut block = vec![0; exponent as usize];
-            block[0] = 1;
-            (1..prime).for_each(|offset| products.times_linear(&mut block, offset, 0));
+            if exponent == 2 && prime > 2 {
+                // The inverses of the units sum to 0 modulo p, so the term in x vanishes too.
+                block[0] = run_product(ring, 0, prime - 1);
+            } else {
+                block[0] = 1;
+                (1..prime).for_each(|offset| products.times_linear(&mut block, offset, 0));
+            }
             for doublings in 0..(longest / prime).ilog2() {
                 let doubled = products.doubled(&block, (prime << doublings) % ring.modulus);
                 products.spans.push(std::mem::replace(&mut block, doubled));
@@ -38,7 +44,7 @@ impl UnitProducts {
     pub(super) fn between(&self, start: u64, end: u64) -> u64 {
         let (ring, prime) = (self.ring, self.prime);
         let mut reached = end.min(start.saturating_add(prime - start % prime));
-        let mut product = self.one_by_one(start, reached);
+        let mut product = self.within_block(start, reached);
         for (doublings, span) in self.spans.iter().enumerate().rev() {
             while end - reached >= prime << doublings {
                 let x = reached % ring.modulus;
@@ -49,20 +55,16 @@ impl UnitProducts {
         }
         while reached < end {
             let next = end.min(reached.saturating_add(prime));
-            product = ring.mul(product, self.one_by_one(reached, next));
+            product = ring.mul(product, self.within_block(reached, next));
             reached = next;
         }
         product
     }
 
     /// For a range with no multiple of the prime, except perhaps its end.
-    fn one_by_one(&self, start: u64, end: u64) -> u64 {
-        let ring = self.ring;
+    fn within_block(&self, start: u64, end: u64) -> u64 {
         let count = (end - start).saturating_sub((end % self.prime == 0).into());
-        let first = start % ring.modulus + 1;
-        // Two chains of products overlap in the processor.
-        let chains = (first..first + count).fold((1, 1), |(a, b), unit| (b, ring.mul(a, unit)));
-        ring.mul(chains.0, chains.1)
+        run_product(self.ring, start % self.ring.modulus, count)
     }
 
     /// Multiplies by x + `offset` and adds `constant`, keeping the length.
