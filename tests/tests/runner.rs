@@ -45,7 +45,10 @@ fn try_play(judge: Judge, behaviour: &str, limits: Limits) -> Result<Report, Unj
             fs::write(&input, "7").unwrap();
             let interactor = Interactor::new(Program::new(INTERACTOR).args([behaviour]), style);
             interactor.with_markers(Markers::USUAL).play(
-                &CaseFiles::beside(input),
+                &CaseFiles {
+                    input,
+                    answer: None,
+                },
                 &contestant,
                 limits,
             )

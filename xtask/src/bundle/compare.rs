@@ -18,14 +18,14 @@ pub struct Samples {
 }
 
 impl Samples {
-    pub fn find(path: &Path, tolerance: Option<f64>) -> Result<Self> {
-        let inputs = runner::find_cases(path)?;
-        for input in &inputs {
+    pub fn find(path: &Path, tolerance: Option<runner::Tolerance>) -> Result<Self> {
+        let cases = runner::find_cases(path)?;
+        for CaseFiles { input, .. } in &cases {
             let opened = std::fs::File::open(input);
             opened.with_context(|| format!("cannot read the input file {}", input.display()))?;
         }
         Ok(Self {
-            cases: inputs.into_iter().map(CaseFiles::beside).collect(),
+            cases,
             comparison: tolerance.map(Comparison::within).unwrap_or_default(),
             must_be_solved: path.is_dir(),
         })

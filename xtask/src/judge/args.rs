@@ -7,7 +7,8 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::ArgGroup;
-use runner::{Limits, Style};
+use report::{Console, Format};
+use runner::{Comparison, Limits, Spacing, Style, Tolerance};
 
 /// Each style, with its line of help.
 const STYLES: [(Style, &str, &str); 4] = [
@@ -24,7 +25,7 @@ const STYLES: [(Style, &str, &str); 4] = [
     (
         Style::Tcframe,
         "tcframe",
-        "`input`; exits 0, and gives AC, WA, or OK and a score on standard error",
+        "`input`, or for a checker `input answer output`; exits 0, and prints AC, WA, or OK and a score",
     ),
     (
         Style::Plain,
@@ -32,6 +33,20 @@ const STYLES: [(Style, &str, &str); 4] = [
         "No added arguments and no need for --case; exits 0 accepted",
     ),
 ];
+
+/// The value of `--checker` that leaves the verdict to the interactor.
+pub const NO_CHECKER: &str = "none";
+
+/// Which white space has to match.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Compare {
+    /// None: it only parts the tokens
+    Tokens,
+    /// All of it, but for the last line break and CRLF
+    Lines,
+    /// All of it
+    Exact,
+}
 
 /// Judge a program: on one of our problems, against an interactor, on ordinary cases or on a package
 ///
@@ -42,11 +57,13 @@ const STYLES: [(Style, &str, &str); 4] = [
 #[command(group(ArgGroup::new("subject").required(true).multiple(true)
     .args(["problem", "interactor", "cases", "generator", "package"])))]
 #[command(group(ArgGroup::new("judge_program").multiple(true).args(["interactor", "checker"])))]
+#[command(group(ArgGroup::new("comparison").multiple(true).conflicts_with("judge_program")
+    .args(["tolerance", "compare", "ignore_case"])))]
 #[command(group(ArgGroup::new("oracle").multiple(true).args(["reference", "interactor", "checker"])))]
 #[command(group(ArgGroup::new("random_source").args(["problem", "generator"])))]
 pub struct Args {
     /// One of our problems, such as guess-the-modulo
-    #[arg(conflicts_with_all = ["interactor", "checker", "tolerance", "style", "reference"])]
+    #[arg(conflicts_with_all = ["interactor", "checker", "comparison", "style", "reference"])]
     pub problem: Option<String>,
 
     /// Judge by this Kattis or Polygon package; with no COMMAND, hold each of its submissions to
@@ -55,7 +72,7 @@ pub struct Args {
     /// The exit code is then 0 when each gets what its label allows, and 1 when one does not.
     /// --jobs and --fail-fast count submissions, and only games that a label forbids are saved.
     #[arg(long, value_name = "DIR")]
-    #[arg(conflicts_with_all = ["problem", "oracle", "cases", "generator", "random", "style", "tolerance"])]
+    #[arg(conflicts_with_all = ["problem", "oracle", "cases", "generator", "random", "style", "comparison"])]
     pub package: Option<PathBuf>,
 
     /// Play a package's submissions on every case, even once their labels are settled
@@ -66,8 +83,10 @@ pub struct Args {
     #[arg(long, value_name = "PROGRAM")]
     pub interactor: Option<String>,
 
-    /// Check the output, or the interactor's output file, with this program: `input output answer`,
-    /// or as Kattis does under --style kattis
+    /// Check the output, or the interactor's output file, with this program; `none` lets the
+    /// interactor decide alone
+    ///
+    /// It gets `input output answer`, unless --style says otherwise.
     #[arg(long, value_name = "PROGRAM")]
     pub checker: Option<String>,
 
@@ -76,13 +95,21 @@ pub struct Args {
     pub style: Option<Style>,
 
     /// Accept numbers within this absolute or relative error of the expected ones
-    #[arg(long, value_name = "ERROR", conflicts_with = "judge_program", value_parser = tolerance)]
-    pub tolerance: Option<f64>,
+    #[arg(long, value_name = "ERROR")]
+    pub tolerance: Option<Tolerance>,
+
+    /// Which white space has to match in the output and the answer [default: tokens]
+    #[arg(long)]
+    pub compare: Option<Compare>,
+
+    /// Let ASCII letters match in either case
+    #[arg(long)]
+    pub ignore_case: bool,
 
     /// Play a case file, a folder of them, or a stock case by name [default: the stock cases]
     ///
-    /// With no problem and no interactor, the file is the input, and NAME.ans, NAME.a or NAME.out
-    /// is the expected output.
+    /// With no problem and no interactor, the file is the input, and the expected output is
+    /// named after it: 1.in has 1.ans or 1.out, in1.txt has out1.txt, and in/1.txt has out/1.txt.
     #[arg(long = "case", value_name = "FILE_OR_DIR", num_args = 1..)]
     pub cases: Vec<PathBuf>,
 
@@ -116,7 +143,7 @@ pub struct Args {
     #[arg(long, value_name = "MIB", value_parser = clap::value_parser!(u64).range(1..))]
     pub memory_limit: Option<u64>,
 
-    /// An interactor's time for one reply, or for all its quick ones [default: 10, or the
+    /// An interactor's time for one reply, or for an endless run of questions [default: 10, or the
     /// wall-clock limit if that is longer]
     ///
     /// In all, an interactor, a checker, a generator or a reference gets six times as much.
@@ -139,6 +166,10 @@ pub struct Args {
     #[arg(long)]
     pub save_all: bool,
 
+    /// Show the end of the contestant's standard error for every case, accepted ones too
+    #[arg(long)]
+    pub show_stderr: bool,
+
     /// Print one JSON object a case, and all else on standard error
     #[arg(long)]
     pub json: bool,
@@ -155,6 +186,28 @@ impl Args {
         usual.memory_mib = self.memory_limit.unwrap_or(usual.memory_mib);
         self.judge_time_limit
             .map_or(usual, |time| usual.with_judge_time(time))
+    }
+
+    /// How an output is compared with its answer, if no program checks it.
+    pub fn comparison(&self) -> Comparison {
+        Comparison {
+            ignores_case: self.ignore_case,
+            spacing: match self.compare {
+                None | Some(Compare::Tokens) => Spacing::Tokens,
+                Some(Compare::Lines) => Spacing::Lines,
+                Some(Compare::Exact) => Spacing::Exact,
+            },
+            ..self.tolerance.map(Comparison::within).unwrap_or_default()
+        }
+    }
+
+    pub fn console(&self) -> Console {
+        let format = if self.json {
+            Format::Json
+        } else {
+            Format::Text
+        };
+        Console { format }
     }
 
     /// The folder of `--save`, or the usual one for what is called `name`.
@@ -180,12 +233,4 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
     seconds
         .map(Duration::from_secs_f64)
         .ok_or("expected seconds from 0.001 to 86400, such as 1.5")
-}
-
-fn tolerance(text: &str) -> Result<f64, &'static str> {
-    let error = text
-        .parse()
-        .ok()
-        .filter(|error| (0.0..f64::INFINITY).contains(error));
-    error.ok_or("expected a number that is not negative, such as 1e-6")
 }

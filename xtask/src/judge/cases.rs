@@ -6,37 +6,40 @@ use std::sync::Arc;
 use anyhow::Result;
 use itertools::Itertools;
 use judges::{Case, Problem};
-use runner::{FileJudge, Limits, Program, Report, Unjudged};
-use trial::{CaseText, FileCase, Playable};
+use runner::{CaseFiles, CaseFinder, CaseText, FileJudge, Limits, Program, Report, Unjudged};
+use trial::{FileCase, Playable};
 
+use super::Args;
 use crate::own_case::file_or_stock_case;
 
 type Cases = Vec<Box<dyn Playable>>;
 
 /// Every case is read here, so that a bad one is refused before the first game.
-pub fn of_problem(problem: &'static Problem, arguments: &[PathBuf]) -> Result<Cases> {
-    each_file(arguments, |path| {
+pub fn of_problem(problem: &'static Problem, args: &Args) -> Result<Cases> {
+    each_file(args, |CaseFiles { input: path, .. }| {
         let case = file_or_stock_case(problem, &path)?;
-        Ok(match path.is_file() {
-            true => Box::new(OwnCase::OnDisk(problem, path)),
-            false => playable(case),
-        })
+        if path.is_file() {
+            return Ok(Box::new(OwnCase::OnDisk(problem, path)));
+        }
+        Ok(playable(case))
     })
 }
 
-pub fn of_judge(judge: &Arc<FileJudge>, arguments: &[PathBuf]) -> Result<Cases> {
-    each_file(arguments, |path| Ok(Box::new(FileCase::open(judge, path)?)))
+pub fn of_judge(judge: &Arc<FileJudge>, args: &Args) -> Result<Cases> {
+    each_file(args, |files| Ok(Box::new(FileCase::open(judge, files)?)))
 }
 
 pub fn playable(case: Case) -> Box<dyn Playable> {
     Box::new(OwnCase::InMemory(case))
 }
 
-fn each_file(
-    arguments: &[PathBuf],
-    case: impl Fn(PathBuf) -> Result<Box<dyn Playable>>,
-) -> Result<Cases> {
-    let files = arguments.iter().map(|path| runner::find_cases(path));
+fn each_file(args: &Args, case: impl Fn(CaseFiles) -> Result<Box<dyn Playable>>) -> Result<Cases> {
+    // What this run saves must not become the cases of the next.
+    let mut finder = args
+        .save
+        .iter()
+        .fold(CaseFinder::default(), |finder, it| finder.skipping(it));
+    let files = args.cases.iter().map(|path| finder.find(path));
     files.flatten_ok().map(|file| case(file?)).collect()
 }
 

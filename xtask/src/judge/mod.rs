@@ -4,7 +4,7 @@ mod args;
 mod cases;
 mod package;
 mod programs;
-mod replay;
+mod wording;
 
 use std::io::{self, ErrorKind};
 use std::path::Path;
@@ -13,6 +13,7 @@ use std::sync::Arc;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use anyhow::{bail, ensure, Context, Result};
+use report::TrialPrinter;
 use runner::{Limits, Program, Style, Unjudged};
 use trial::{Archive, FileCase, Generator, Overall, Playable, Trial, TrialOptions};
 
@@ -36,11 +37,11 @@ struct Fixtures {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let standing = match &args.package {
+    let overall = match &args.package {
         Some(folder) => package::run(folder, &args),
         None => judge_contestant(&args),
     };
-    Ok(ExitCode::from(match standing {
+    Ok(ExitCode::from(match overall {
         Ok(Overall::Passed) => 0,
         Ok(Overall::Failed) => 1,
         Ok(Overall::Unjudged) => crate::COULD_NOT_RUN,
@@ -80,12 +81,12 @@ fn hold_trial(contestant: &Program, fixtures: &Fixtures, args: &Args) -> Result<
         limits: fixtures.limits,
         jobs: args.jobs,
         fails_fast: args.fail_fast,
-        is_json: args.json,
         archive: Archive::new(args.save_folder(fixtures.name)),
         saves_all: args.save_all,
-        replay_command: &|case| replay::command(args, case),
     };
-    let mut trial = Trial::new(contestant, &options);
+    let mut printer = TrialPrinter::new(args.console(), args).showing_stderr(args.show_stderr);
+    let mut sink = |event| printer.print(event);
+    let mut trial = Trial::new(contestant, &options, &mut sink);
     trial.play(&fixtures.cases)?;
     if let Some((count, random_case)) = args.random.zip(fixtures.random_case.as_ref()) {
         let seed = args.seed.unwrap_or_else(fresh_seed);
@@ -94,7 +95,7 @@ fn hold_trial(contestant: &Program, fixtures: &Fixtures, args: &Args) -> Result<
         ));
         trial.stress(count, |number| random_case(seed, number))?;
     }
-    trial.finish()
+    Ok(trial.finish()?.overall())
 }
 
 fn of_problem(name: &str, args: &Args) -> Result<Fixtures> {
@@ -110,7 +111,7 @@ fn of_problem(name: &str, args: &Args) -> Result<Fixtures> {
             .into_iter()
             .map(cases::playable)
             .collect(),
-        arguments => cases::of_problem(problem, arguments)?,
+        _ => cases::of_problem(problem, args)?,
     };
     Ok(Fixtures {
         name: problem.name(),
@@ -130,7 +131,11 @@ fn of_files(args: &Args) -> Result<Fixtures> {
         "--interactor needs --case or --generator, unless it has --style plain"
     );
     ensure!(
-        has_cases || args.checker.is_none(),
+        has_cases
+            || args
+                .checker
+                .as_ref()
+                .is_none_or(|it| it == args::NO_CHECKER),
         "--checker needs --case or --generator"
     );
     if has_cases && takes_no_case {
@@ -138,7 +143,7 @@ fn of_files(args: &Args) -> Result<Fixtures> {
     }
     let limits = args.limits(USUAL_LIMITS);
     let judge = Arc::new(programs::file_judge(args)?);
-    let mut cases = cases::of_judge(&judge, &args.cases)?;
+    let mut cases = cases::of_judge(&judge, args)?;
     if !has_cases {
         cases.push(Box::new(FileCase::without_files(&judge)));
     }

@@ -9,7 +9,7 @@ use runner::text::printable;
 use toolchains::Compiler;
 use trial::{Archive, Overall};
 
-use super::{replay, Args};
+use super::Args;
 use crate::messages::warn;
 
 pub fn run(folder: &Path, args: &Args) -> Result<Overall> {
@@ -30,7 +30,10 @@ pub fn run(folder: &Path, args: &Args) -> Result<Overall> {
     let jury = Jury::new(package, compiler, options)?;
     match args.command.as_slice() {
         [] => jury.judge_submissions(),
-        command => jury.judge_command(command, &replay::command(args, None)),
+        command => {
+            let mut printer = report::TrialPrinter::new(args.console(), args);
+            jury.judge_command(command, &mut |event| printer.print(event))
+        }
     }
 }
 

@@ -3,11 +3,11 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-use anyhow::{Context, Result};
-use runner::{Checker, Comparison, FileJudge, Interactor, Program, Style, JUDGE_MEMORY_MIB};
+use anyhow::{ensure, Context, Result};
+use runner::{Checker, FileJudge, Interactor, Markers, Program, Style, JUDGE_MEMORY_MIB};
 use toolchains::Compiler;
 
-use super::Args;
+use super::args::{Args, NO_CHECKER};
 
 /// The program that `words` start, compiled first if it is a source file.
 pub fn from_words(words: &[OsString], memory_mib: u64) -> Result<Program> {
@@ -39,17 +39,26 @@ pub fn from_flag(flag: &str, value: Option<&str>) -> Result<Option<Program>> {
 
 pub fn file_judge(args: &Args) -> Result<FileJudge> {
     let style = args.style.unwrap_or(Style::Testlib);
-    let checker = from_flag("--checker", args.checker.as_deref())?;
+    let declines_checker = args.checker.as_deref() == Some(NO_CHECKER);
+    let checker = if declines_checker {
+        None
+    } else {
+        from_flag("--checker", args.checker.as_deref())?
+    };
     let checker = checker.map(|program| Checker::program(program, style));
     let Some(program) = from_flag("--interactor", args.interactor.as_deref())? else {
-        let comparison = args.tolerance.map(Comparison::within).unwrap_or_default();
+        ensure!(
+            !declines_checker,
+            "--checker none leaves the verdict to an interactor, but there is no --interactor"
+        );
         return Ok(FileJudge::Ordinary(
-            checker.unwrap_or(Checker::tokens(comparison)),
+            checker.unwrap_or(Checker::tokens(args.comparison())),
         ));
     };
-    let interactor = Interactor::new(program, style).with_markers(runner::Markers::USUAL);
+    let interactor = Interactor::new(program, style).with_markers(Markers::USUAL);
     Ok(FileJudge::Interactive(match checker {
         Some(checker) => interactor.with_checker(checker),
+        None if declines_checker => interactor.without_checker(),
         None => interactor,
     }))
 }

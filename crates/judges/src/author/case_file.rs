@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use runner::text::quoted;
+use runner::text::{decode, quoted, shown};
 
 const MAX_FILE_BYTES: usize = 1 << 20;
 
@@ -31,7 +31,7 @@ impl CaseError {
 impl Display for CaseError {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Some(file) = &self.file {
-            write!(formatter, "{}: ", file.display())?;
+            write!(formatter, "{}: ", shown(file))?;
         }
         if let Some(line) = self.line {
             write!(formatter, "line {line}: ")?;
@@ -50,7 +50,11 @@ pub(crate) fn read_text(path: &Path) -> Result<String, CaseError> {
     };
     let mut bytes = Vec::new();
     File::open(path)
-        .and_then(|file| file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes))
+        .and_then(|file| {
+            decode(file)
+                .take(MAX_FILE_BYTES as u64 + 1)
+                .read_to_end(&mut bytes)
+        })
         .map_err(|cause| error(None, format!("cannot read the case: {cause}")))?;
     let line_at = |before: &[u8]| Some(before.split(|&byte| byte == b'\n').count());
     if bytes.len() > MAX_FILE_BYTES {
@@ -59,10 +63,7 @@ pub(crate) fn read_text(path: &Path) -> Result<String, CaseError> {
     }
     String::from_utf8(bytes).map_err(|invalid| {
         let line = line_at(&invalid.as_bytes()[..invalid.utf8_error().valid_up_to()]);
-        error(
-            line,
-            "the file is not UTF-8 text; save it as UTF-8".to_owned(),
-        )
+        error(line, "the file is not UTF-8 or UTF-16 text".to_owned())
     })
 }
 

@@ -276,6 +276,6 @@ fn a_file_that_is_too_large_or_not_text_is_refused() {
     );
     assert_eq!(
         read(b"2\n\n\xff").unwrap_err(),
-        "FILE: line 3: the file is not UTF-8 text; save it as UTF-8"
+        "FILE: line 3: the file is not UTF-8 or UTF-16 text"
     );
 }

@@ -5,9 +5,10 @@ use std::path::{self, Path};
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result};
+use runner::CaseText;
 use runner::{Limits, Program, Report, Unjudged};
 use toolchains::Language;
-use trial::{CaseText, Overall, Playable, Trial, TrialOptions};
+use trial::{Overall, Playable, Trial, TrialOptions};
 
 use crate::files;
 use crate::grading::{Grade, Grades};
@@ -29,7 +30,7 @@ impl Jury {
     ///
     /// Its first word is a program, a source file, or a folder of source files. `replay` is the
     /// shell command that is printed with a failure.
-    pub fn judge_command(self, command: &[OsString], replay: &str) -> Result<Overall> {
+    pub fn judge_command(self, command: &[OsString], sink: trial::Sink) -> Result<Overall> {
         let guest = self.guest(command)?;
         let limits = self.guest_limits()?;
         self.say_limits(limits)?;
@@ -52,14 +53,12 @@ impl Jury {
             limits,
             jobs: options.jobs,
             fails_fast: options.fails_fast,
-            is_json: options.is_json,
             archive: options.archive.clone(),
             saves_all: options.saves_all,
-            replay_command: &|_| replay.to_owned(),
         };
-        let mut trial = Trial::new(&visit.guest.program, &options);
+        let mut trial = Trial::new(&visit.guest.program, &options, sink);
         trial.play(&(0..count).map(case).collect::<Vec<_>>())?;
-        let standing = trial.finish()?;
+        let standing = trial.finish()?.overall();
         let mut known = |case: usize| visit.grades[case].get().copied().ok_or(());
         if let (Ok(grades), true) = (Grades::of(&package.grading, &mut known), package.is_scored) {
             for (name, grade) in &grades.groups {

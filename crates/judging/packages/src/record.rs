@@ -7,9 +7,10 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use indicatif::ProgressBar;
 use runner::text::{indented, printable};
+use runner::CaseText;
 use runner::{Limits, Report, Style, Transcript, Unjudged, Verdict};
 use toolchains::CompileError;
-use trial::{Archive, CaseText};
+use trial::Archive;
 
 use crate::grading::{Grade, Grades};
 use crate::jury::{Contestant, Jury};
@@ -266,7 +267,7 @@ impl<'a> Record<'a> {
             time: report.cpu_time.unwrap_or(report.wall_time),
             reason: outcome.reason.clone() + &indented(last_words),
             message: match self.submission.label.reads_messages() {
-                true => report.message.join("\n"),
+                true => report.outcome.feedback.lines.join("\n"),
                 false => String::new(),
             },
         }
@@ -285,7 +286,9 @@ impl<'a> Record<'a> {
         );
         let name = jury.package.cases[case].name.replace('/', "-") + ".in";
         let text = CaseText::read(&jury.files[case]).map_err(io::Error::other);
-        match text.and_then(|text| archive.save(&name, Some(&text), transcript)) {
+        match text
+            .and_then(|text| archive.save(&name, Some(&text), transcript, trial::Extent::Start))
+        {
             Ok(saved) => format!("saved: {} and its case", saved.transcript.display()),
             Err(error) => format!(
                 "cannot save {name} in {}: {error}",

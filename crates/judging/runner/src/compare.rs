@@ -1,33 +1,89 @@
 //! Compares an output with the expected one, token by token.
 
-use crate::text::{quoted, without_bom};
+use std::fmt;
+use std::str::FromStr;
+
+use crate::text::quoted;
+
+/// testlib's allowance for rounding, by which 0.300001 is within 1e-6 of 0.3.
+const SLACK: f64 = 1e-15;
 
 /// How alike two outputs have to be. By default their tokens are the same, however spaced.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Comparison {
     /// ASCII letters match in either case.
     pub ignores_case: bool,
-    /// The white space has to be the same too.
-    pub is_spacing_exact: bool,
+    /// Which white space counts.
+    pub spacing: Spacing,
     /// Numbers match if they differ by at most this.
     pub absolute_tolerance: Option<f64>,
     /// Numbers match if they differ by at most this share of the expected one.
     pub relative_tolerance: Option<f64>,
+    /// That share is of the contestant's number instead, as in cargo-compete.
+    pub is_relative_to_output: bool,
+}
+
+/// Which white space has to be the same in two outputs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Spacing {
+    /// None: it only parts tokens.
+    #[default]
+    Tokens,
+    /// Line breaks, but for a last one.
+    TokensByLine,
+    /// All of it, but for a last line break and the CR of a CRLF.
+    Lines,
+    /// All of it.
+    Exact,
+}
+
+/// An absolute or relative error that numbers may have: at least 0, and below 1.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Tolerance(f64);
+
+/// A tolerance that is negative, no number, or so large that almost any number would match.
+#[derive(Debug, thiserror::Error)]
+#[error("expected a number that is at least 0 and below 1, such as 1e-6")]
+pub struct BadTolerance;
+
+impl TryFrom<f64> for Tolerance {
+    type Error = BadTolerance;
+
+    fn try_from(error: f64) -> Result<Self, BadTolerance> {
+        if !(0.0..1.0).contains(&error) {
+            return Err(BadTolerance);
+        }
+        Ok(Self(error))
+    }
+}
+
+impl FromStr for Tolerance {
+    type Err = BadTolerance;
+
+    fn from_str(text: &str) -> Result<Self, BadTolerance> {
+        text.parse::<f64>().map_err(|_| BadTolerance)?.try_into()
+    }
+}
+
+impl fmt::Display for Tolerance {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(formatter)
+    }
 }
 
 impl Comparison {
-    /// Numbers match within an absolute or a relative `error`.
-    pub fn within(error: f64) -> Self {
+    /// Numbers match within an absolute or a relative error, as they do in testlib.
+    pub fn within(Tolerance(error): Tolerance) -> Self {
         Self {
-            absolute_tolerance: Some(error),
-            relative_tolerance: Some(error),
+            absolute_tolerance: Some(error + SLACK),
+            relative_tolerance: Some(error + SLACK),
             ..Self::default()
         }
     }
 
-    /// Where `output` first departs from `expected`, as a sentence. A BOM on `expected` is ignored.
+    /// Where `output` first departs from `expected`, as a sentence.
     pub fn first_difference(&self, expected: &[u8], output: &[u8]) -> Option<String> {
-        let (mut wanted, mut given) = (self.tokens(without_bom(expected)), self.tokens(output));
+        let (mut wanted, mut given) = (self.tokens(expected), self.tokens(output));
         loop {
             let (offset, difference) = match (wanted.next(), given.next()) {
                 (None, None) => return None,
@@ -42,37 +98,44 @@ impl Comparison {
             };
             let lines = output[..offset].split(|&byte| byte == b'\n');
             let (line, before) = (1..).zip(lines).last()?;
-            let token = self
-                .tokens(before)
-                .filter(|(_, it)| !is_space(it[0]))
-                .count()
-                + 1;
+            let words = before.split(|&byte| is_space(byte));
+            let token = words.filter(|word| !word.is_empty()).count() + 1;
             return Some(format!("line {line}, token {token}: {difference}"));
         }
     }
 
-    /// Each token with its offset. Where spacing is exact, a run of white space is a token.
+    /// Each token with its offset. A byte of white space that counts is a token too.
     fn tokens<'a>(&self, text: &'a [u8]) -> impl Iterator<Item = (usize, &'a [u8])> {
-        let keeps_space = self.is_spacing_exact;
-        text.chunk_by(|&left, &right| is_space(left) == is_space(right))
-            .scan(0, |end, run| {
-                *end += run.len();
-                Some((*end - run.len(), run))
+        let spacing = self.spacing;
+        let counts = move |offset: usize| match (spacing, &text[offset..]) {
+            (_, [first, ..]) if !is_space(*first) => true,
+            (Spacing::Exact, _) => true,
+            (Spacing::Tokens, _) | (_, b"\n" | [b'\r', b'\n', ..]) => false,
+            (_, rest) => spacing == Spacing::Lines || rest.starts_with(b"\n"),
+        };
+        text.chunk_by(|&left, &right| !is_space(left) && !is_space(right))
+            .scan(0, |end, token| {
+                *end += token.len();
+                Some((*end - token.len(), token))
             })
-            .filter(move |(_, run)| keeps_space || !is_space(run[0]))
+            .filter(move |&(offset, _)| counts(offset))
     }
 
     fn matches(&self, right: &[u8], found: &[u8]) -> bool {
         if right == found || (self.ignores_case && right.eq_ignore_ascii_case(found)) {
             return true;
         }
-        number(right)
-            .zip(number(found))
-            .is_some_and(|(right, found)| {
-                let relative = self.relative_tolerance.map(|share| share * right.abs());
-                let mut allowed = self.absolute_tolerance.into_iter().chain(relative);
-                allowed.any(|error| (found - right).abs() <= error)
-            })
+        let (Some(right), Some(found)) = (number(right), number(found)) else {
+            return false;
+        };
+        let base = if self.is_relative_to_output {
+            found
+        } else {
+            right
+        };
+        let relative = self.relative_tolerance.map(|share| share * base.abs());
+        let mut allowed = self.absolute_tolerance.into_iter().chain(relative);
+        allowed.any(|error| (found - right).abs() <= error)
     }
 }
 
@@ -93,13 +156,16 @@ mod tests {
     #[test]
     fn names_the_first_difference() {
         let plain = Comparison::default();
-        let close = Comparison::within(1e-3);
+        let close = Comparison::within(Tolerance(1e-3));
         let any_case = Comparison {
             ignores_case: true,
             ..plain
         };
-        let exact = Comparison {
-            is_spacing_exact: true,
+        let [by_line, lines, exact] = [Spacing::TokensByLine, Spacing::Lines, Spacing::Exact]
+            .map(|spacing| Comparison { spacing, ..plain });
+        let of_output = Comparison {
+            relative_tolerance: Some(0.5),
+            is_relative_to_output: true,
             ..plain
         };
         let relative = Comparison {
@@ -107,7 +173,7 @@ mod tests {
             ..close
         };
         for (comparison, expected, output, difference) in [
-            (plain, "\u{feff}1 2\r\n\r\n3", " 1\n2\x0b3\n", ""),
+            (plain, "1 2\r\n\r\n3", " 1\n2\x0b3\n", ""),
             (plain, "", "\n", ""),
             (
                 plain,
@@ -139,6 +205,39 @@ mod tests {
                 "Yes",
                 "YES",
                 "line 1, token 1: expected `Yes`, found `YES`",
+            ),
+            (lines, "1 2\n3\n", "1 2\r\n3", ""),
+            (
+                lines,
+                "1\n",
+                "1 \n",
+                "line 1, token 2: expected nothing more, found ` `",
+            ),
+            (
+                lines,
+                "1\n",
+                "1\n\n",
+                "line 1, token 2: expected nothing more, found `\\n`",
+            ),
+            (by_line, "1 2\n3\n", " 1  2 \r\n3", ""),
+            (
+                by_line,
+                "1 2",
+                "1\n2",
+                "line 1, token 2: expected `2`, found `\\n`",
+            ),
+            (of_output, "1", "2", ""),
+            (
+                of_output,
+                "2",
+                "1",
+                "line 1, token 1: expected `2`, found `1`",
+            ),
+            (
+                Comparison::within(Tolerance(1e-6)),
+                "0.300000",
+                "0.300001",
+                "",
             ),
             (any_case, "Yes", "YES", ""),
             (exact, "1 2\n", "1 2\n", ""),

@@ -8,11 +8,11 @@
 //! | An input file | [`Checker`], or [`capture`] for the bare output |
 //!
 //! ```no_run
-//! use runner::{CaseFiles, Checker, Comparison, Limits, Program};
+//! use runner::{Checker, Comparison, Limits, Program};
 //!
 //! let (checker, solution) = (Checker::tokens(Comparison::default()), Program::new("./a.out"));
-//! for input in runner::find_cases("samples".as_ref())? {
-//!     let report = checker.play(&CaseFiles::beside(input), &solution, Limits::of_statement(2, 256))?;
+//! for case in runner::find_cases("samples".as_ref())? {
+//!     let report = checker.play(&case, &solution, Limits::of_statement(2, 256))?;
 //!     println!("{}: {}", report.outcome.verdict, report.outcome.reason);
 //! }
 //! # Ok::<(), runner::Unjudged>(())
@@ -21,7 +21,7 @@
 #![warn(missing_docs)]
 
 mod blame;
-mod case_files;
+mod cases;
 mod compare;
 mod external;
 mod game;
@@ -36,8 +36,8 @@ mod unjudged;
 mod verdict;
 
 pub use blame::{blame, Ending, OutputState, Stop};
-pub use case_files::{find_cases, CaseFiles};
-pub use compare::Comparison;
+pub use cases::{find_cases, CaseFiles, CaseFinder, CaseText};
+pub use compare::{BadTolerance, Comparison, Spacing, Tolerance};
 pub use external::{Checker, FileJudge, Interactor, Style};
 pub use game::{capture, capture_tool, play_embedded, Captured, EmbeddedJudge, Markers};
 pub use limits::{Limits, JUDGE_MEMORY_MIB};
@@ -47,4 +47,4 @@ pub use report::Report;
 pub use score::{Score, ScoreKind};
 pub use transcript::{Speaker, Transcript};
 pub use unjudged::{JudgeFailure, JudgeRole, Unjudged};
-pub use verdict::{Fault, Outcome, Verdict};
+pub use verdict::{Fault, Feedback, Outcome, Verdict};

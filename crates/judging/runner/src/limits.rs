@@ -5,6 +5,7 @@ use std::time::Duration;
 /// The memory of an interactor or a checker, in MiB, unless the contestant gets more.
 pub const JUDGE_MEMORY_MIB: u64 = 2 << 10;
 pub(crate) const USUAL_OUTPUT_MIB: u64 = 64;
+const REPLY_TIMES_IN_ALL: u32 = 6;
 const LEAST_JUDGE_TIME: Duration = Duration::from_secs(10);
 
 /// What a contestant may use in one game, or in one pass of it.
@@ -67,7 +68,7 @@ impl Limits {
     }
 
     /// How long an interactor may take over one reply: unless set, 10 s or the wall-clock limit,
-    /// whichever is longer. A contestant that keeps it making quick replies for that long loses.
+    /// whichever is longer. A contestant that keeps it answering the same questions for that long loses.
     /// In all, an interactor or a checker gets six times as much.
     pub fn judge_time(&self) -> Duration {
         self.judge_time
@@ -75,7 +76,11 @@ impl Limits {
     }
 
     pub(crate) fn judge_time_in_all(&self) -> Duration {
-        self.judge_time().saturating_mul(6)
+        self.judge_time().saturating_mul(REPLY_TIMES_IN_ALL)
+    }
+
+    pub(crate) fn with_judge_time_in_all(self, time: Duration) -> Self {
+        self.with_judge_time(time / REPLY_TIMES_IN_ALL)
     }
 
     /// The limits of a program that works for the judge, such as a checker.
@@ -90,7 +95,8 @@ impl Limits {
         self.memory_mib.saturating_mul(1 << 10)
     }
 
-    pub(crate) fn output_bytes(&self) -> u64 {
+    /// [`Self::output_mib`] in bytes.
+    pub fn output_bytes(&self) -> u64 {
         self.output_mib.saturating_mul(1 << 20)
     }
 }

@@ -9,6 +9,8 @@ pub enum Remedy {
     LongerJudgeTime,
     /// Call the judge in this style.
     UseStyle(Style),
+    /// Call the judge in another style, or name the checker that goes with it.
+    OtherStyle,
     /// Name a checker, or say that the interactor decides alone.
     NameChecker,
 }

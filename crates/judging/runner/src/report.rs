@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::remedy::Remedy;
 use crate::transcript::Transcript;
 use crate::unjudged::Unjudged;
-use crate::verdict::{Decision, Outcome};
+use crate::verdict::Outcome;
 
 /// All that is known of a program's game. Over several passes, each figure is the largest.
 #[derive(Debug)]
@@ -25,29 +25,23 @@ pub struct Report {
     pub transcript: Transcript,
     /// The last lines of the contestant's standard error, made safe to print.
     pub stderr_tail: Vec<String>,
-    /// All that the interactor and the checker had to say, made safe to print.
-    pub message: Vec<String>,
     /// What the user might change, if the verdict may be owed to a setting.
     pub remedy: Option<Remedy>,
-    /// The interactor accepted and wrote its output file, but there was no checker to read it.
-    pub is_output_unchecked: bool,
 }
 
 impl Report {
-    /// Adds a judge's message and, unless the game is lost already, its verdict and score.
-    pub(crate) fn take_in(&mut self, decision: Decision) {
-        let outcome = &mut self.outcome;
-        match decision.fault() {
-            _ if !outcome.is_accepted() => {}
-            Some(fault) => *outcome = Outcome::new(Some(fault), outcome.questions),
-            None => {
-                outcome.score = decision.score.or(outcome.score);
-                if !decision.reason.is_empty() {
-                    outcome.reason = decision.reason;
-                }
-            }
+    /// The report of a judge's `outcome` on an output that no program wrote.
+    pub(crate) fn without_contestant(outcome: Outcome) -> Self {
+        Self {
+            outcome,
+            cpu_time: None,
+            wall_time: Duration::ZERO,
+            peak_kib: None,
+            output_bytes: 0,
+            transcript: Transcript::new(),
+            stderr_tail: Vec::new(),
+            remedy: None,
         }
-        self.message.extend(decision.message);
     }
 
     /// This pass's report, with the figures of the `earlier` passes.

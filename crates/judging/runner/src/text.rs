@@ -1,6 +1,45 @@
-//! Makes other programs' bytes safe and short enough to show.
+//! Turns the bytes of users' files into text, and makes other programs' bytes safe to show.
 
 use std::ffi::OsStr;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+/// Drops a BOM, turns UTF-16 that has one into UTF-8, and passes other bytes through.
+pub fn decode(bytes: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new()
+        .utf8_passthru(true)
+        .strip_bom(true)
+        .build(bytes)
+}
+
+/// A file that a user saved, as [`decode`] gives it.
+pub fn read(path: impl AsRef<Path>) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    decode(File::open(path)?).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// As [`read`] does, for a file that then has to be UTF-8.
+pub fn read_to_string(path: impl AsRef<Path>) -> io::Result<String> {
+    io::read_to_string(decode(File::open(path)?))
+}
+
+/// `bytes` with LF for CRLF, unless a NUL shows that they are not lines of text.
+pub fn with_plain_line_ends(mut bytes: Vec<u8>) -> Vec<u8> {
+    if bytes.contains(&b'\r') && !bytes.contains(&0) {
+        bytes.dedup_by(|byte, before| {
+            let is_crlf = (*before, *byte) == (b'\r', b'\n');
+            if is_crlf {
+                *before = b'\n';
+            }
+            is_crlf
+        });
+    }
+    bytes
+}
 
 /// The first `max_chars` characters of `bytes`, with everything that a terminal would obey or hide
 /// written as an escape.
@@ -55,11 +94,6 @@ pub fn indented<'a>(lines: impl IntoIterator<Item = &'a String>) -> String {
         .into_iter()
         .flat_map(|line| ["\n    ", line])
         .collect()
-}
-
-/// `text` without its byte order mark.
-pub fn without_bom(text: &[u8]) -> &[u8] {
-    text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text)
 }
 
 #[cfg(test)]

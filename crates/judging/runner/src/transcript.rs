@@ -1,8 +1,8 @@
 //! Records a dialogue in Kattis's `.interaction` form, in bounded memory.
 
-use std::collections::VecDeque;
-use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 
+use itertools::Itertools;
 use tempfile::SpooledTempFile;
 
 use crate::text::printable;
@@ -85,10 +85,35 @@ impl Transcript {
         io::copy(&mut self.replay()?, &mut destination).map(drop)
     }
 
+    /// Writes at most `max_bytes` of the dialogue and a line break, and says whether it goes on.
+    pub fn write_start_to(
+        &mut self,
+        mut destination: impl Write,
+        max_bytes: u64,
+    ) -> io::Result<bool> {
+        let mut dialogue = self.replay()?;
+        io::copy(
+            &mut dialogue.by_ref().take(max_bytes.saturating_sub(1)),
+            &mut destination,
+        )?;
+        // One more byte shows whether the cut falls at the end of a line.
+        let Some(&last) = dialogue.fill_buf()?.first() else {
+            return Ok(false);
+        };
+        dialogue.consume(1);
+        destination.write_all(&[last])?;
+        if last != b'\n' {
+            destination.write_all(b"\n")?;
+        }
+        Ok(!dialogue.fill_buf()?.is_empty())
+    }
+
     /// The last `count` lines, shortened and made safe to print.
     pub fn last_lines(&mut self, count: usize) -> io::Result<Vec<String>> {
-        let mut dialogue = self.replay()?;
-        let mut starts = VecDeque::new();
+        let start = self.start_of_last(count)?;
+        self.store.seek(SeekFrom::Start(start))?;
+        let mut dialogue = BufReader::new(self.store.get_mut());
+        let mut lines = Vec::new();
         while !dialogue.fill_buf()?.is_empty() {
             let mut start = Vec::new();
             // A character takes up to four bytes, and one more shows that the line goes on.
@@ -100,15 +125,30 @@ impl Transcript {
             if !start.ends_with(b"\n") {
                 dialogue.skip_until(b'\n')?;
             }
-            starts.push_back(start);
-            if starts.len() > count {
-                starts.pop_front();
-            }
+            lines.push(printable(start.trim_ascii_end(), SHOWN_LINE_CHARS));
         }
-        Ok(starts
-            .iter()
-            .map(|line| printable(line.trim_ascii_end(), SHOWN_LINE_CHARS))
-            .collect())
+        Ok(lines)
+    }
+
+    /// The offset of the first of the last `count` lines.
+    fn start_of_last(&mut self, count: usize) -> io::Result<u64> {
+        self.end_line()?;
+        let mut end = self.store.seek(SeekFrom::End(0))?;
+        let (mut line_breaks, mut block) = (0, [0; 1 << 13]);
+        while end > 0 {
+            let start = end.saturating_sub(block.len() as u64);
+            let block = &mut block[..(end - start) as usize];
+            self.store.seek(SeekFrom::Start(start))?;
+            self.store.get_mut().read_exact(block)?;
+            for index in block.iter().positions(|&byte| byte == b'\n').rev() {
+                line_breaks += 1;
+                if line_breaks > count {
+                    return Ok(start + index as u64 + 1);
+                }
+            }
+            end = start;
+        }
+        Ok(0)
     }
 
     fn end_line(&mut self) -> io::Result<()> {

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
 use crate::remedy::Remedy;
+use crate::report::Report;
 use crate::text::{indented, shown};
 use crate::transcript::Transcript;
 
@@ -33,6 +34,9 @@ pub enum Unjudged {
         /// What is wrong with it.
         cause: String,
     },
+    /// The contestant ended well on a case with no answer to compare with. The report has its output.
+    #[error("there is no answer to compare with")]
+    NoAnswer(Box<Report>),
     /// A signal told this process to end.
     #[error("interrupted")]
     Interrupted,

@@ -5,7 +5,9 @@ use std::time::Duration;
 
 use crate::score::Score;
 
-/// The ruling on one game. It displays as its usual abbreviation.
+const RIGHT_ANSWER: &str = "the answer is right";
+
+/// The word for how a game went. It displays as its usual abbreviation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Verdict {
     /// `AC`: the right answer, nothing after it but white space, and exit 0.
@@ -42,32 +44,70 @@ impl fmt::Display for Verdict {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Outcome {
-    /// The ruling.
+    /// `AC`, or the first fault's verdict.
     pub verdict: Verdict,
-    /// One line that explains the ruling to a person.
+    /// One line that explains the verdict to a person.
     pub reason: String,
     /// How many questions the judge answered.
     pub questions: usize,
     /// What the judge gave an accepted output, if it gives scores.
     pub score: Option<Score>,
+    /// What an interactor or a checker had to say.
+    pub feedback: Feedback,
+}
+
+/// What an interactor or a checker says besides its verdict, over all passes.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Feedback {
+    /// All of it, made safe to print.
+    pub lines: Vec<String>,
+    /// Kattis's `judgemessage.txt` alone, as it was written.
+    pub judge_message: String,
+    /// Whether it wrote one of Kattis's score files, even with a rejection.
+    pub has_score_file: bool,
 }
 
 impl Outcome {
     /// The outcome of a game with this first fault, or with none.
     pub fn new(fault: Option<Fault>, questions: usize) -> Self {
         let Fault { verdict, reason } =
-            fault.unwrap_or_else(|| Fault::new(Verdict::Accepted, "the answer is right"));
+            fault.unwrap_or_else(|| Fault::new(Verdict::Accepted, RIGHT_ANSWER));
         Self {
             verdict,
             reason,
             questions,
             score: None,
+            feedback: Feedback::default(),
         }
     }
 
     /// Whether the contestant won.
     pub fn is_accepted(&self) -> bool {
         self.verdict == Verdict::Accepted
+    }
+
+    pub(crate) fn fault(&self) -> Option<Fault> {
+        if self.is_accepted() {
+            return None;
+        }
+        Some(Fault::new(self.verdict, &self.reason))
+    }
+
+    /// Adds a judge's feedback and, unless the game is lost already, its verdict and score.
+    pub(crate) fn take_in(&mut self, judged: Self) {
+        if !self.is_accepted() {
+            self.score = None;
+        } else if !judged.is_accepted() {
+            (self.verdict, self.reason, self.score) = (judged.verdict, judged.reason, None);
+        } else {
+            self.score = judged.score.or(self.score);
+            if judged.reason != RIGHT_ANSWER {
+                self.reason = judged.reason;
+            }
+        }
+        self.feedback.lines.extend(judged.feedback.lines);
+        self.feedback.judge_message += &judged.feedback.judge_message;
+        self.feedback.has_score_file |= judged.feedback.has_score_file;
     }
 }
 
@@ -111,25 +151,5 @@ impl Fault {
 
     pub(crate) fn endless_output(limit_mib: u64) -> Self {
         Self::malformed(format!("endless output: it goes past {limit_mib} MiB"))
-    }
-}
-
-/// What an interactor or a checker said of an output.
-#[derive(Debug)]
-pub(crate) struct Decision {
-    pub verdict: Verdict,
-    pub score: Option<Score>,
-    /// The heart of the message, on one line. It may be empty.
-    pub reason: String,
-    pub message: Vec<String>,
-}
-
-impl Decision {
-    pub fn fault(&self) -> Option<Fault> {
-        let reason = match self.reason.as_str() {
-            "" => "the judge rejected the output",
-            reason => reason,
-        };
-        (self.verdict != Verdict::Accepted).then(|| Fault::new(self.verdict, reason))
     }
 }

@@ -3,14 +3,11 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::playable::{CaseText, Playable};
 use process::Scratch;
-use runner::capture_tool;
 use runner::text::indented;
-use runner::FileJudge;
-use runner::Limits;
-use runner::Program;
-use runner::{Report, Unjudged};
+use runner::{capture_tool, CaseText, FileJudge, Limits, Program, Unjudged};
+
+use crate::playable::{MemoryCase, Playable};
 
 /// A source of random cases for a [`FileJudge`].
 pub struct Generator {
@@ -27,19 +24,14 @@ impl Generator {
     pub fn case(&self, seed: u64, limits: Limits) -> Result<Box<dyn Playable>, Unjudged> {
         let output_of = |role, program: &Program, input: Option<&Path>| {
             let captured = capture_tool(program, input, limits.for_helper())?;
-            let Report {
-                outcome,
-                stderr_tail,
-                ..
-            } = captured.report;
-            match outcome.is_accepted() {
-                true => Ok(captured.output),
-                false => Err(Unjudged::Generation(format!(
-                    "with seed {seed}, the {role} {}{}",
-                    outcome.reason,
-                    indented(&stderr_tail)
-                ))),
+            let (outcome, stderr) = (captured.report.outcome, captured.report.stderr_tail);
+            if outcome.is_accepted() {
+                return Ok(captured.output);
             }
+            let (reason, said) = (outcome.reason, indented(&stderr));
+            Err(Unjudged::Generation(format!(
+                "with seed {seed}, the {role} {reason}{said}"
+            )))
         };
         let input = output_of(
             "generator",
@@ -58,34 +50,10 @@ impl Generator {
             answer: answer.transpose()?,
             input,
         };
-        Ok(Box::new(GeneratedCase {
-            seed,
+        Ok(Box::new(MemoryCase {
+            name: format!("seed-{seed}"),
             text,
             judge: self.judge.clone(),
         }))
-    }
-}
-
-struct GeneratedCase {
-    seed: u64,
-    text: CaseText,
-    judge: Arc<FileJudge>,
-}
-
-impl Playable for GeneratedCase {
-    fn name(&self) -> String {
-        format!("seed-{}", self.seed)
-    }
-
-    fn play(&self, contestant: &Program, limits: Limits) -> Result<Report, Unjudged> {
-        self.text.play(&self.judge, contestant, limits)
-    }
-
-    fn text(&self) -> Result<Option<CaseText>, Unjudged> {
-        Ok(Some(self.text.clone()))
-    }
-
-    fn is_interactive(&self) -> bool {
-        matches!(*self.judge, FileJudge::Interactive(_))
     }
 }

@@ -1,16 +1,10 @@
 //! A case together with the judge that knows it, as a trial needs it.
 
-use std::fs::{self, File};
-use std::path::{Path, PathBuf};
+use std::fs::File;
 use std::sync::Arc;
 
 use process::Scratch;
-use runner::text::without_bom;
-use runner::CaseFiles;
-use runner::FileJudge;
-use runner::Limits;
-use runner::Program;
-use runner::{Report, Unjudged};
+use runner::{CaseFiles, CaseText, FileJudge, Limits, Program, Report, Unjudged};
 
 /// A case that can be played and saved.
 pub trait Playable: Send + Sync {
@@ -34,59 +28,19 @@ pub trait Playable: Send + Sync {
     }
 }
 
-/// The contents of a case's files.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct CaseText {
-    /// The input file's.
-    pub input: Vec<u8>,
-    /// The answer file's.
-    pub answer: Option<Vec<u8>>,
-}
-
-impl CaseText {
-    /// Reads the files as they are.
-    pub fn read(files: &CaseFiles) -> Result<Self, Unjudged> {
-        let read = |path: &Path| fs::read(path).map_err(|cause| Unjudged::unreadable(path, cause));
-        Ok(Self {
-            input: read(&files.input)?,
-            answer: files.answer.as_deref().map(read).transpose()?,
-        })
-    }
-
-    /// Writes the files for the length of one game.
-    pub(super) fn play(
-        &self,
-        judge: &FileJudge,
-        contestant: &Program,
-        limits: Limits,
-    ) -> Result<Report, Unjudged> {
-        let scratch = Scratch::new()?;
-        let write = |name, text| scratch.write(name, text);
-        let files = CaseFiles {
-            input: write("case.in", &self.input)?,
-            answer: self
-                .answer
-                .as_ref()
-                .map(|answer| write("case.ans", answer))
-                .transpose()?,
-        };
-        judge.play(&files, contestant, limits)
-    }
-}
-
-/// A case on disk, or the one game of an interactor that takes no case.
+/// A case on disk.
 pub struct FileCase {
     judge: Arc<FileJudge>,
-    input: Option<PathBuf>,
+    files: Option<CaseFiles>,
 }
 
 impl FileCase {
-    /// The case in the file `input`, which is refused at once if it cannot be opened.
-    pub fn open(judge: &Arc<FileJudge>, input: PathBuf) -> Result<Self, Unjudged> {
-        File::open(&input).map_err(|cause| Unjudged::unreadable(&input, cause))?;
+    /// The case in `files`, which is refused at once if its input cannot be opened.
+    pub fn open(judge: &Arc<FileJudge>, files: CaseFiles) -> Result<Self, Unjudged> {
+        File::open(&files.input).map_err(|cause| Unjudged::unreadable(&files.input, cause))?;
         Ok(Self {
             judge: judge.clone(),
-            input: Some(input),
+            files: Some(judge.case(files)),
         })
     }
 
@@ -94,40 +48,24 @@ impl FileCase {
     pub fn without_files(judge: &Arc<FileJudge>) -> Self {
         Self {
             judge: judge.clone(),
-            input: None,
+            files: None,
         }
-    }
-
-    fn files(&self) -> Option<CaseFiles> {
-        self.input.clone().map(|input| self.judge.case(input))
     }
 }
 
 impl Playable for FileCase {
     fn name(&self) -> String {
-        self.input
-            .as_ref()
-            .map_or("game".to_owned(), |input| input.display().to_string())
+        let files = self.files.as_ref();
+        files.map_or("game".to_owned(), |files| files.input.display().to_string())
     }
 
-    /// An ordinary case is played as a contest would store it, with no BOM and no CRLF.
     fn play(&self, contestant: &Program, limits: Limits) -> Result<Report, Unjudged> {
-        let files = self.files().unwrap_or_default();
-        if !self.is_interactive() {
-            let mut text = CaseText::read(&files)?;
-            let mut needs_copy = tidy(&mut text.input, &files.input)? || !files.input.is_file();
-            if let Some((answer, path)) = text.answer.as_mut().zip(files.answer.as_ref()) {
-                needs_copy |= tidy(answer, path)?;
-            }
-            if needs_copy {
-                return text.play(&self.judge, contestant, limits);
-            }
-        }
-        self.judge.play(&files, contestant, limits)
+        self.judge
+            .play(&self.files.clone().unwrap_or_default(), contestant, limits)
     }
 
     fn text(&self) -> Result<Option<CaseText>, Unjudged> {
-        self.files().as_ref().map(CaseText::read).transpose()
+        self.files.as_ref().map(CaseText::read).transpose()
     }
 
     fn is_interactive(&self) -> bool {
@@ -135,16 +73,36 @@ impl Playable for FileCase {
     }
 }
 
-/// Takes the BOM and the CRs of line ends out of a text, and says whether there were any.
-fn tidy(bytes: &mut Vec<u8>, path: &Path) -> Result<bool, Unjudged> {
-    match str::from_utf8(without_bom(bytes)) {
-        Ok(text) if text.len() < bytes.len() || text.contains("\r\n") => {
-            *bytes = text.replace("\r\n", "\n").into_bytes();
-            Ok(true)
-        }
-        Err(_) if matches!(bytes[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) => {
-            Err(Unjudged::case(path, "the file is UTF-16; save it as UTF-8"))
-        }
-        _ => Ok(false),
+/// A case that has files only for the length of a game.
+pub struct MemoryCase {
+    /// What reports call it.
+    pub name: String,
+    /// Its input and its answer.
+    pub text: CaseText,
+    /// Its judge.
+    pub judge: Arc<FileJudge>,
+}
+
+impl Playable for MemoryCase {
+    fn name(&self) -> String {
+        self.name.clone()
+    }
+
+    fn play(&self, contestant: &Program, limits: Limits) -> Result<Report, Unjudged> {
+        let (scratch, CaseText { input, answer }) = (Scratch::new()?, &self.text);
+        let answer = answer.as_ref().map(|it| scratch.write("case.ans", it));
+        let files = CaseFiles {
+            input: scratch.write("case.in", input)?,
+            answer: answer.transpose()?,
+        };
+        self.judge.play(&files, contestant, limits)
+    }
+
+    fn text(&self) -> Result<Option<CaseText>, Unjudged> {
+        Ok(Some(self.text.clone()))
+    }
+
+    fn is_interactive(&self) -> bool {
+        matches!(*self.judge, FileJudge::Interactive(_))
     }
 }

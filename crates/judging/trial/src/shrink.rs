@@ -3,13 +3,10 @@
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
-use indicatif::ProgressBar;
+use runner::{Limits, Program, Report, Unjudged, Verdict};
 
+use crate::event::{Event, Sink};
 use crate::playable::Playable;
-use runner::Limits;
-use runner::Program;
-use runner::Verdict;
-use runner::{Report, Unjudged};
 
 const MAX_GAMES: usize = 2_000;
 const MAX_TIME: Duration = Duration::from_secs(20);
@@ -23,9 +20,9 @@ pub(super) fn smallest(
     verdict: Verdict,
     contestant: &Program,
     limits: Limits,
+    sink: Sink,
 ) -> Result<Option<Failure>, Unjudged> {
     let started = Instant::now();
-    let progress = ProgressBar::new_spinner().with_message("shrinking the failing case");
     let mut tried = HashSet::new();
     let mut smallest = None;
     let mut candidates = case.simpler().into_iter();
@@ -36,13 +33,12 @@ pub(super) fn smallest(
         if !tried.insert(candidate.text()?) {
             continue;
         }
-        progress.tick();
+        sink(Event::Shrinking)?;
         let report = candidate.play(contestant, limits)?;
         if report.outcome.verdict == verdict {
             candidates = candidate.simpler().into_iter();
             smallest = Some((candidate, report));
         }
     }
-    progress.finish_and_clear();
     Ok(smallest)
 }

@@ -5,14 +5,29 @@ use std::time::Duration;
 
 use runner::Report;
 
+/// How a whole run went, from the best to the worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Overall {
+    /// All that was judged holds.
+    Passed,
+    /// Something does not.
+    Failed,
+    /// Something could not be judged.
+    Unjudged,
+}
+
 /// Totals over several games. It displays as one line.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Summary {
-    /// How many cases were played.
+    /// How many cases got a verdict.
     pub played: usize,
     /// How many of them were accepted.
     pub won: usize,
+    /// How many more could not be judged.
+    pub unjudged: usize,
+    /// How many more were only shown, having no answer to compare with.
+    pub unanswered: usize,
     /// The most questions in one game.
     pub most_questions: usize,
     /// The most CPU time in one game, or wall-clock time where CPU time is not measured.
@@ -41,6 +56,17 @@ impl Summary {
         self.peak_kib = self.peak_kib.max(report.peak_kib);
     }
 
+    /// How the games went. A case with no answer counts for nothing.
+    pub fn overall(&self) -> Overall {
+        if self.unjudged > 0 {
+            Overall::Unjudged
+        } else if self.won < self.played {
+            Overall::Failed
+        } else {
+            Overall::Passed
+        }
+    }
+
     /// The mean number of questions in a game, or 0 before the first.
     pub fn mean_questions(&self) -> f64 {
         self.total_questions as f64 / self.played.max(1) as f64
@@ -54,14 +80,26 @@ impl fmt::Display for Summary {
             // Rounding hides the noise of adding binary fractions.
             write!(formatter, "; total score {}", (total * 1e6).round() / 1e6)?;
         }
-        if !self.hides_questions {
+        if !self.hides_questions && self.played > 0 {
             let (most, mean) = (self.most_questions, self.mean_questions());
             write!(formatter, "; questions: most {most}, mean {mean:.2}")?;
         }
-        write!(formatter, "; slowest {} ms", self.slowest.as_millis())?;
-        match self.peak_kib {
-            Some(kib) => write!(formatter, "; peak memory {:.1} MiB", kib as f64 / 1024.0),
-            None => Ok(()),
+        if self.played > 0 {
+            write!(formatter, "; slowest {} ms", self.slowest.as_millis())?;
         }
+        if let Some(kib) = self.peak_kib {
+            write!(formatter, "; peak memory {:.1} MiB", kib as f64 / 1024.0)?;
+        }
+        if self.unanswered > 0 {
+            write!(
+                formatter,
+                "; {} more with no answer to compare with",
+                self.unanswered
+            )?;
+        }
+        if self.unjudged > 0 {
+            write!(formatter, "; {} more could not be judged", self.unjudged)?;
+        }
+        Ok(())
     }
 }

@@ -17,7 +17,7 @@ pub fn comparison(flags: &[String]) -> Result<Comparison> {
         };
         match flag.as_str() {
             "case_sensitive" => comparison.ignores_case = false,
-            "space_change_sensitive" => comparison.is_spacing_exact = true,
+            "space_change_sensitive" => comparison.spacing = runner::Spacing::Exact,
             "float_absolute_tolerance" => comparison.absolute_tolerance = Some(tolerance()?),
             "float_relative_tolerance" => comparison.relative_tolerance = Some(tolerance()?),
             "float_tolerance" => {

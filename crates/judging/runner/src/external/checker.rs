@@ -3,24 +3,30 @@
 use std::ffi::OsString;
 use std::fs;
 use std::path::Path;
+use std::time::Instant;
+
+use process::{Program, Scratch};
 
 use super::convention::Style;
 use super::judge_program::{JudgeFiles, JudgeProgram};
-use crate::case_files::CaseFiles;
+use super::trust::{Trust, Win};
+use crate::cases::{CaseFiles, Snapshot};
 use crate::compare::Comparison;
 use crate::game::{self, Captured};
 use crate::limits::Limits;
 use crate::report::Report;
-use crate::running::MESSAGE_BYTES;
-use crate::text::printable_lines;
-use crate::unjudged::JudgeRole;
-use crate::unjudged::Unjudged;
-use crate::verdict::{Decision, Verdict};
-use process::Program;
+use crate::text::with_plain_line_ends;
+use crate::transcript::Transcript;
+use crate::unjudged::{JudgeRole, Unjudged};
+use crate::verdict::{Fault, Outcome};
 
 /// Says whether an output is right.
 #[derive(Clone, Debug)]
-pub struct Checker(Method);
+pub struct Checker {
+    method: Method,
+    trust: Trust,
+    shows_unanswered: bool,
+}
 
 #[derive(Clone, Debug)]
 enum Method {
@@ -31,24 +37,33 @@ enum Method {
 impl Checker {
     /// Compares the output with the case's answer file.
     pub fn tokens(comparison: Comparison) -> Self {
-        Self(Method::Tokens(comparison))
+        Self {
+            method: Method::Tokens(comparison),
+            trust: Trust::complete(),
+            shows_unanswered: false,
+        }
     }
 
-    /// Asks a program. In Kattis's style it gets `input answer feedback_dir/`, and the output on
-    /// standard input. Any other `style` means testlib's `input output answer`.
+    /// Asks a program that follows `style`. The plain style means testlib's.
+    ///
+    /// When it first accepts an output, it is tried on garbage and on an empty output. If it
+    /// rewards those alike, the case is [`Unjudged`]. Clones share what it has shown.
     pub fn program(program: Program, style: Style) -> Self {
-        let style = if style == Style::Kattis {
-            style
-        } else {
-            Style::Testlib
+        let style = match style {
+            Style::Plain => Style::Testlib,
+            other => other,
         };
-        Self(Method::Program(JudgeProgram::new(program, style)))
+        Self {
+            method: Method::Program(JudgeProgram::new(JudgeRole::Checker, program, style)),
+            trust: Trust::default(),
+            shows_unanswered: false,
+        }
     }
 
     /// Gives a checker's program these arguments after those of its style.
     #[must_use]
     pub fn with_flags(mut self, flags: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
-        if let Method::Program(judge) = &mut self.0 {
+        if let Method::Program(judge) = &mut self.method {
             judge.flags.extend(flags.into_iter().map(Into::into));
         }
         self
@@ -57,10 +72,24 @@ impl Checker {
     /// Lets a program in Kattis's style ask for at most this many passes, rather than 100.
     #[must_use]
     pub fn with_passes(mut self, passes: usize) -> Self {
-        match &mut self.0 {
+        match &mut self.method {
             Method::Program(judge) if judge.style == Style::Kattis => judge.passes = Some(passes),
             _ => {}
         }
+        self
+    }
+
+    /// Does not try the program on garbage, for a caller that does so itself.
+    #[must_use]
+    pub fn trusted(mut self) -> Self {
+        self.trust = Trust::complete();
+        self
+    }
+
+    /// Plays a case that has no answer to compare with, for its output in [`Unjudged::NoAnswer`].
+    #[must_use]
+    pub fn showing_unanswered(mut self) -> Self {
+        self.shows_unanswered = true;
         self
     }
 
@@ -72,115 +101,138 @@ impl Checker {
         contestant: &Program,
         limits: Limits,
     ) -> Result<Report, Unjudged> {
-        Report::recorded(|transcript| match &self.0 {
-            Method::Tokens(comparison) => {
-                answer_file(case)?;
-                let played = game::play_input_file(contestant, &case.input, limits, transcript)?;
-                checked(played, |output| compare(comparison, case, output))
+        let case = Snapshot::take(case)?;
+        let has_oracle = matches!(self.method, Method::Program(_)) || case.text.answer.is_some();
+        if !has_oracle && !self.shows_unanswered {
+            return Err(no_answer(&case));
+        }
+        let scratch = Scratch::new()?;
+        let input = scratch.write("input", &case.text.input)?;
+        let run = |next_input: Option<&Path>, transcript: &mut Transcript| {
+            game::play_input_file(contestant, next_input.unwrap_or(&input), limits, transcript)
+        };
+        if !has_oracle {
+            let report = Report::recorded(|transcript| Ok(run(None, transcript)?.report))?;
+            if report.outcome.is_accepted() {
+                return Err(Unjudged::NoAnswer(Box::new(report)));
             }
-            Method::Program(judge) => {
-                let files = JudgeFiles::new()?;
-                let play = |_, input: &Path, transcript: &mut _| {
-                    checked(
-                        game::play_input_file(contestant, input, limits, transcript)?,
-                        |output| {
-                            fs::write(files.output(), output)?;
-                            ask(judge, input, case, &files, limits)
-                        },
-                    )
-                };
-                judge.play_passes(&case.input, &files, transcript, JudgeRole::Checker, play)
-            }
+            return Ok(report);
+        }
+        Report::recorded(|transcript| {
+            let (started, mut last_output) = (Instant::now(), Vec::new());
+            let report = self.play_passes(&case, limits, transcript, |input, transcript| {
+                let Captured { output, report, .. } = run(input, transcript)?;
+                last_output.clone_from(&output);
+                Ok((output, report))
+            })?;
+            let win = Win {
+                role: JudgeRole::Checker,
+                outcome: &report.outcome,
+                limits,
+                duration: started.elapsed(),
+                is_by_default: self.accepts_by_default(),
+            };
+            let judge = |output: &[u8], limits| self.judge_snapshot(&case, output, limits);
+            self.trust.check(win, || Ok(last_output), judge)?;
+            Ok(report)
         })
     }
 
-    /// Checks the output file in `files`.
-    pub(super) fn check(
+    /// What it makes of a contestant that prints `output` in each pass.
+    pub fn judge_output(
         &self,
-        input: &Path,
         case: &CaseFiles,
+        output: &[u8],
+        limits: Limits,
+    ) -> Result<Outcome, Unjudged> {
+        self.judge_snapshot(&Snapshot::take(case)?, output, limits)
+    }
+
+    /// Checks the output file that an interactor's game left in `files`.
+    pub(super) fn check_file(
+        &self,
+        case: &Snapshot,
+        next_input: Option<&Path>,
         files: &JudgeFiles,
         limits: Limits,
-    ) -> Result<Decision, Unjudged> {
-        match &self.0 {
-            Method::Tokens(comparison) => compare(comparison, case, &fs::read(files.output())?),
-            Method::Program(judge) => ask(judge, input, case, files, limits),
+    ) -> Result<Outcome, Unjudged> {
+        match &self.method {
+            Method::Tokens(comparison) => compare(comparison, case, fs::read(files.output())?),
+            Method::Program(judge) => {
+                let stdin = files.output();
+                let stdin = match judge.style {
+                    Style::Kattis => Some(stdin.as_path()),
+                    _ => None,
+                };
+                judge.run(&files.of_pass(case, next_input)?, stdin, files, limits)
+            }
+        }
+    }
+
+    pub(super) fn accepts_by_default(&self) -> bool {
+        matches!(&self.method, Method::Program(judge) if judge.style == Style::Testlib)
+    }
+
+    fn judge_snapshot(
+        &self,
+        case: &Snapshot,
+        output: &[u8],
+        limits: Limits,
+    ) -> Result<Outcome, Unjudged> {
+        let report = self.play_passes(case, limits, &mut Transcript::new(), |_, _| {
+            let ended_well = Report::without_contestant(Outcome::new(None, 0));
+            Ok((output.to_vec(), ended_well))
+        })?;
+        Ok(report.outcome)
+    }
+
+    /// Checks what `run` prints in each pass. It is given the input of any pass but the first.
+    fn play_passes(
+        &self,
+        case: &Snapshot,
+        limits: Limits,
+        transcript: &mut Transcript,
+        mut run: impl FnMut(Option<&Path>, &mut Transcript) -> Result<(Vec<u8>, Report), Unjudged>,
+    ) -> Result<Report, Unjudged> {
+        match &self.method {
+            Method::Tokens(comparison) => {
+                let (output, mut report) = run(None, transcript)?;
+                if report.outcome.is_accepted() {
+                    report.outcome.take_in(compare(comparison, case, output)?);
+                }
+                Ok(report)
+            }
+            Method::Program(judge) => {
+                let files = JudgeFiles::new()?;
+                judge.play_passes(&files, transcript, |next_input, transcript| {
+                    let (output, mut report) = run(next_input, transcript)?;
+                    if report.outcome.is_accepted() {
+                        fs::write(files.output(), output)?;
+                        let judged = self.check_file(case, next_input, &files, limits)?;
+                        report.outcome.take_in(judged);
+                    }
+                    Ok(report)
+                })
+            }
         }
     }
 }
 
-fn checked(
-    played: Captured,
-    check: impl FnOnce(&[u8]) -> Result<Decision, Unjudged>,
-) -> Result<Report, Unjudged> {
-    let mut report = played.report;
-    if report.outcome.is_accepted() {
-        report.take_in(check(&played.output)?);
-    }
-    Ok(report)
-}
-
-fn answer_file(case: &CaseFiles) -> Result<&Path, Unjudged> {
+fn no_answer(case: &Snapshot) -> Unjudged {
     let cause = "there is no .ans, .a or .out file beside it to compare with";
-    case.answer
-        .as_deref()
-        .ok_or_else(|| Unjudged::case(&case.input, cause))
+    Unjudged::case(&case.files.input, cause)
 }
 
-fn compare(comparison: &Comparison, case: &CaseFiles, output: &[u8]) -> Result<Decision, Unjudged> {
-    let path = answer_file(case)?;
-    let expected = fs::read(path).map_err(|cause| Unjudged::unreadable(path, cause))?;
-    let difference = comparison.first_difference(&expected, output);
-    Ok(Decision {
-        verdict: difference
-            .as_ref()
-            .map_or(Verdict::Accepted, |_| Verdict::WrongAnswer),
-        score: None,
-        reason: difference.unwrap_or_default(),
-        message: Vec::new(),
-    })
-}
-
-fn ask(
-    judge: &JudgeProgram,
-    input: &Path,
-    case: &CaseFiles,
-    files: &JudgeFiles,
-    limits: Limits,
-) -> Result<Decision, Unjudged> {
-    let answer = files.answer_or_empty(case.answer.as_deref())?;
-    let program = judge.call(input, Some(&answer), files)?;
-    let stdin = (judge.style == Style::Kattis).then(|| files.output());
-    let Captured {
-        output,
-        status,
-        report,
-    } = game::capture_tool(&program, stdin.as_deref(), limits.for_helper())?;
-    let printed = printable_lines(&output[..output.len().min(MESSAGE_BYTES)], MESSAGE_BYTES);
-    let said = [printed.as_slice(), &report.stderr_tail].concat();
-    let failure =
-        |what: &str| Unjudged::from(JudgeRole::Checker.failed(what).with_message(said.clone()));
-    let status = status.ok_or_else(|| failure(&report.outcome.reason))?;
-    if status.success() && is_printed_verdict(&printed) {
-        return Err(failure(
-            "printed a verdict, but has to give it by its exit code",
-        ));
+fn compare(
+    comparison: &Comparison,
+    case: &Snapshot,
+    mut output: Vec<u8>,
+) -> Result<Outcome, Unjudged> {
+    let expected = case.text.answer.as_ref().ok_or_else(|| no_answer(case))?;
+    if cfg!(windows) {
+        // There, C and Python write CRLF for a line break.
+        output = with_plain_line_ends(output);
     }
-    judge
-        .decision(status, said, files)
-        .map_err(|problem| JudgeRole::Checker.failed(problem).into())
-}
-
-/// The checkers of CMS and tcframe always exit with 0, and print anything less than full marks.
-fn is_printed_verdict(printed: &[String]) -> bool {
-    match printed {
-        [verdict, ..] if verdict == "WA" => true,
-        [verdict, points, ..] => {
-            verdict == "OK" && points.starts_with(|it: char| it.is_ascii_digit())
-        }
-        [share] => share
-            .parse()
-            .is_ok_and(|share: f64| (0.0..1.0).contains(&share)),
-        [] => false,
-    }
+    let difference = comparison.first_difference(expected, &output);
+    Ok(Outcome::new(difference.map(Fault::wrong), 0))
 }

@@ -5,22 +5,12 @@ use std::fmt;
 use itertools::Itertools;
 
 use super::crash;
+use crate::remedy::Remedy;
 use crate::score::{Score, ScoreKind};
 use crate::text::shortened;
-use crate::verdict::{Decision, Verdict};
+use crate::verdict::{Fault, Feedback, Outcome, Verdict};
 
 const REASON_CHARS: usize = 1_000;
-/// How testlib starts its message.
-const TESTLIB_STARTS: [&str; 6] = [
-    "ok ",
-    "wrong answer ",
-    "wrong output format ",
-    "unexpected eof ",
-    POINTS,
-    PARTIAL,
-];
-const POINTS: &str = "points ";
-const PARTIAL: &str = "partially correct (";
 /// Where testlib's `_pc` exit codes start, without and with `TESTSYS` defined.
 const PARTIAL_BASES: [i32; 2] = [0, 50];
 
@@ -33,7 +23,8 @@ pub enum Style {
     Testlib,
     /// `input answer feedback_dir/`; exit 42 accepts and 43 rejects.
     Kattis,
-    /// `input`; exits 0, and gives `AC`, `WA`, or `OK` and a score on standard error.
+    /// `input`, or for a checker `input answer output`; exits 0, and prints `AC`, `WA`, or `OK` and
+    /// a score.
     Tcframe,
     /// No arguments; exit 0 accepts, and any other code but a crash's rejects.
     Plain,
@@ -48,8 +39,11 @@ impl fmt::Display for Style {
 /// All that a judge's program left behind.
 #[derive(Default)]
 pub(super) struct Exit {
+    pub is_checker: bool,
     /// `None` after a signal.
     pub code: Option<i32>,
+    /// A checker's. An interactor's goes to the contestant.
+    pub stdout: Vec<String>,
     pub stderr: Vec<String>,
     /// The program and its own arguments.
     pub command: Vec<String>,
@@ -59,111 +53,174 @@ pub(super) struct Exit {
     pub scores: Vec<(ScoreKind, String)>,
 }
 
-/// The decision that `exit` gives. An error is a remark, often empty, on why it gives none.
-pub(super) fn decide(style: Style, exit: &Exit) -> Result<Decision, String> {
-    let code = exit.code.ok_or("")?;
-    let stderr = exit.stderr.as_slice();
-    let (verdict, score, summary) = match style {
-        Style::Testlib => {
-            let start = stderr
+impl Exit {
+    pub fn all_said(&self) -> Vec<String> {
+        [&self.feedback[..], &self.stdout, &self.stderr].concat()
+    }
+}
+
+/// Why an exit gives no verdict.
+#[derive(Default)]
+pub(super) struct Unclear {
+    /// Goes on from "exited with code 3", and is often empty.
+    pub remark: &'static str,
+    pub remedy: Option<Remedy>,
+}
+
+impl From<&'static str> for Unclear {
+    fn from(remark: &'static str) -> Self {
+        Self {
+            remark,
+            remedy: None,
+        }
+    }
+}
+
+impl Unclear {
+    fn suggesting(style: Style, remark: &'static str) -> Self {
+        Self {
+            remark,
+            remedy: Some(Remedy::UseStyle(style)),
+        }
+    }
+
+    fn of_unknown_code(code: i32) -> Self {
+        match code {
+            42 | 43 => Self::suggesting(Style::Kattis, ", as in Kattis's style"),
+            _ => Self::default(),
+        }
+    }
+}
+
+type Scored = (Verdict, Option<Score>);
+
+/// The outcome that `exit` gives.
+pub(super) fn outcome(style: Style, exit: &Exit) -> Result<Outcome, Unclear> {
+    let code = exit.code.ok_or_else(Unclear::default)?;
+    let said = exit.all_said();
+    let last_line = &said[said.len().saturating_sub(1)..];
+    let ((verdict, score), summary) = match (style, tcframe(&said)) {
+        (Style::Kattis, _) if exit.feedback.is_empty() => (kattis(code, &exit.scores)?, last_line),
+        (Style::Kattis, _) => (kattis(code, &exit.scores)?, &exit.feedback[..]),
+        (Style::Plain, _) => ((plain(code, exit)?, None), &said[..]),
+        (Style::Tcframe, Some(scored)) if code == 0 => (scored, &said[..]),
+        (Style::Tcframe, _) if !exit.is_checker && code == 0 => {
+            return Err(", but gave no `AC`, `WA`, or `OK` and a score".into());
+        }
+        (Style::Tcframe, _) if !exit.is_checker => return Err(Unclear::of_unknown_code(code)),
+        // CMS's checkers, and others with tcframe's order of files, may answer by their exit code.
+        (Style::Testlib | Style::Tcframe, _) => {
+            let start = said
                 .iter()
-                .rposition(|line| TESTLIB_STARTS.iter().any(|it| line.starts_with(it)));
-            let message = &stderr[start.unwrap_or(stderr.len().saturating_sub(1))..];
-            let (verdict, score) = testlib(code, message.first().map_or("", String::as_str), exit)?;
-            (verdict, score, message)
+                .position(|line| starts_testlib_message(line, code));
+            let message = start.map_or(last_line, |start| &said[start..]);
+            (testlib(code, message, exit)?, message)
         }
-        Style::Kattis => {
-            let (verdict, score) = kattis(code, &exit.scores)?;
-            let last_line = &stderr[stderr.len().saturating_sub(1)..];
-            (
-                verdict,
-                score,
-                if exit.feedback.is_empty() {
-                    last_line
-                } else {
-                    &exit.feedback
-                },
-            )
-        }
-        Style::Tcframe if code == 0 => {
-            let (verdict, score) =
-                tcframe(stderr).ok_or(", but gave no `AC`, `WA`, or `OK` and a score")?;
-            (verdict, score, stderr)
-        }
-        Style::Tcframe => return Err(other_style(code)),
-        Style::Plain => (plain(code, exit)?, None, stderr),
+    };
+    let mut outcome = match verdict {
+        Verdict::Accepted => Outcome::new(None, 0),
+        _ => Outcome::new(
+            Some(Fault::new(verdict, "the judge rejected the output")),
+            0,
+        ),
     };
     let words = summary
         .iter()
         .flat_map(|line| line.split_whitespace())
         .join(" ");
-    Ok(Decision {
-        verdict,
-        score,
-        reason: shortened(words, REASON_CHARS),
-        message: [&exit.feedback, stderr].concat(),
-    })
+    if !words.is_empty() {
+        outcome.reason = shortened(words, REASON_CHARS);
+    }
+    outcome.score = score;
+    outcome.feedback = Feedback {
+        has_score_file: !exit.scores.is_empty(),
+        lines: said,
+        ..Feedback::default()
+    };
+    Ok(outcome)
 }
 
-fn testlib(code: i32, message: &str, exit: &Exit) -> Result<(Verdict, Option<Score>), String> {
-    let stderr = exit.stderr.as_slice();
-    // The exit code of `_pc` is its grade, which may look like any other code.
-    let grade = message
-        .strip_prefix(PARTIAL)
-        .and_then(|rest| Some(rest.split_once(')')?.0));
-    let is_the_code = |grade: &&str| {
-        grade.parse().is_ok_and(|grade: u16| {
-            PARTIAL_BASES
-                .iter()
-                .any(|base| (base + i32::from(grade)) % 256 == code % 256)
-        })
-    };
-    if let Some(grade) = grade.filter(is_the_code) {
-        return Ok((Verdict::Accepted, Score::parse(grade, ScoreKind::Partial)));
+/// Whether testlib starts its message so when it exits with `code`.
+fn starts_testlib_message(line: &str, code: i32) -> bool {
+    grade_in(line, code).is_some()
+        || match code {
+            0 => line.starts_with("ok "),
+            1 => line.starts_with("wrong answer "),
+            2 | 4 => line.starts_with("wrong output format "),
+            7 => points_in(line).is_some(),
+            _ => code == 8 && line.starts_with("unexpected eof "),
+        }
+}
+
+fn points_in(line: &str) -> Option<Score> {
+    let points = line.strip_prefix("points ")?.split_whitespace().next()?;
+    Score::parse(points, ScoreKind::Points)
+}
+
+/// The exit code of `_pc` is its grade, which may look like any other code.
+fn grade_in(line: &str, code: i32) -> Option<Score> {
+    let (grade, _) = line.strip_prefix("partially correct (")?.split_once(')')?;
+    let grade = i32::from(grade.parse::<u16>().ok()?);
+    if PARTIAL_BASES
+        .iter()
+        .all(|base| (base + grade) % 256 != code % 256)
+    {
+        return None;
+    }
+    Score::new(grade.into(), ScoreKind::Partial)
+}
+
+fn testlib(code: i32, message: &[String], exit: &Exit) -> Result<Scored, Unclear> {
+    if let Some(grade) = message.first().and_then(|line| grade_in(line, code)) {
+        return Ok((Verdict::Accepted, Some(grade)));
     }
     match code {
-        0 => Ok((uncontradicted(stderr)?, None)),
-        7 => {
-            let points = message
-                .strip_prefix(POINTS)
-                .and_then(|rest| rest.split_whitespace().next());
-            let score = points.and_then(|points| Score::parse(points, ScoreKind::Points));
-            Ok((
-                Verdict::Accepted,
-                Some(score.ok_or(", but gave no `points NUMBER`")?),
-            ))
+        0 if message.first().is_some_and(|line| line.starts_with("ok ")) => {
+            Ok((Verdict::Accepted, None))
         }
-        _ if crash::shows_in(stderr, &exit.command) => Err(String::new()),
+        0 => Ok((uncontradicted(exit)?, None)),
+        7 => match message
+            .iter()
+            .filter_map(|line| points_in(line))
+            .all_equal_value()
+        {
+            Ok(points) => Ok((Verdict::Accepted, Some(points))),
+            Err(_) => Err(", but did not give one `points NUMBER`".into()),
+        },
+        _ if crash::shows_in(&exit.stderr, &exit.command) => Err(Unclear::default()),
         1 => Ok((Verdict::WrongAnswer, None)),
         // 4 is output after the answer, and 8 is an early end.
         2 | 4 | 8 => Ok((Verdict::PresentationError, None)),
-        _ => Err(other_style(code)),
+        _ => Err(Unclear::of_unknown_code(code)),
     }
 }
 
-fn kattis(code: i32, scores: &[(ScoreKind, String)]) -> Result<(Verdict, Option<Score>), String> {
+fn kattis(code: i32, scores: &[(ScoreKind, String)]) -> Result<Scored, Unclear> {
     match (code, scores) {
         (42, []) => Ok((Verdict::Accepted, None)),
         (42, [(kind, text)]) => {
             let score = Score::parse(text, *kind).ok_or(", but its score file holds no number")?;
             Ok((Verdict::Accepted, Some(score)))
         }
-        (42, _) => Err(", but wrote both a score and a multiplier".to_owned()),
+        (42, _) => Err(", but wrote both a score and a multiplier".into()),
         (43, _) => Ok((Verdict::WrongAnswer, None)),
-        _ => Err(", but Kattis's style asks for 42 or 43; is it --style testlib?".to_owned()),
+        _ => Err(Unclear::suggesting(
+            Style::Testlib,
+            ", but Kattis's style asks for 42 or 43",
+        )),
     }
 }
 
 /// tcframe reads the first line. A judge that logs before it is still understood.
-fn tcframe(stderr: &[String]) -> Option<(Verdict, Option<Score>)> {
-    let position = |word| stderr.iter().position(|line| line.trim() == word);
+fn tcframe(said: &[String]) -> Option<Scored> {
+    let position = |word| said.iter().position(|line| line.trim() == word);
     if position("WA").is_some() {
         return Some((Verdict::WrongAnswer, None));
     }
     let Some(index) = position("OK") else {
         return position("AC").map(|_| (Verdict::Accepted, None));
     };
-    let points = stderr.get(index + 1)?.split_whitespace().next()?;
+    let points = said.get(index + 1)?.split_whitespace().next()?;
     let score = match points.strip_suffix('%') {
         Some(percent) => Score::parse(percent, ScoreKind::Percent),
         None => Score::parse(points, ScoreKind::Points),
@@ -171,8 +228,7 @@ fn tcframe(stderr: &[String]) -> Option<(Verdict, Option<Score>)> {
     Some((Verdict::Accepted, Some(score?)))
 }
 
-fn plain(code: i32, exit: &Exit) -> Result<Verdict, String> {
-    let stderr = exit.stderr.as_slice();
+fn plain(code: i32, exit: &Exit) -> Result<Verdict, Unclear> {
     // Such judges often reject with an assertion, or by failing to read.
     let is_rejection = |line: &String| {
         ["AssertionError", "EOFError"]
@@ -180,36 +236,40 @@ fn plain(code: i32, exit: &Exit) -> Result<Verdict, String> {
             .any(|it| line.starts_with(it))
     };
     match code {
-        0 => uncontradicted(stderr),
-        42 | 43 => Err(other_style(code)),
-        _ if stderr.last().is_some_and(is_rejection) => Ok(Verdict::WrongAnswer),
+        0 => uncontradicted(exit),
+        42 | 43 => Err(Unclear::of_unknown_code(code)),
+        _ if exit.stderr.last().is_some_and(is_rejection) => Ok(Verdict::WrongAnswer),
         // A shell gives these for a command that is missing or was killed.
-        126..=159 => Err(String::new()),
-        _ if crash::shows_in(stderr, &exit.command) => Err(String::new()),
+        126..=159 => Err(Unclear::default()),
+        _ if crash::shows_in(&exit.stderr, &exit.command) => Err(Unclear::default()),
         _ => Ok(Verdict::WrongAnswer),
     }
 }
 
-/// Exit code 0 accepts, unless the judge's own words say otherwise.
-fn uncontradicted(stderr: &[String]) -> Result<Verdict, String> {
-    if tcframe(stderr).is_some_and(|decision| decision != (Verdict::Accepted, None)) {
-        return Err(", but gave a verdict in words, as with --style tcframe".to_owned());
+/// Exit code 0 accepts, unless the judge's own words plainly say otherwise.
+///
+/// Trying the judge on garbage finds any other words. These few are for a judge that also crashes
+/// on all output that is out of range, and so cannot be caught that way.
+fn uncontradicted(exit: &Exit) -> Result<Verdict, Unclear> {
+    let said = exit.all_said();
+    if tcframe(&said).is_some_and(|scored| scored != (Verdict::Accepted, None)) {
+        return Err(Unclear::suggesting(
+            Style::Tcframe,
+            ", but gave a verdict in words",
+        ));
     }
-    let rejects = |line: &String| {
-        ["WA ", "WA:"].iter().any(|it| line.starts_with(it))
-            || line.to_lowercase().starts_with("wrong answer")
-    };
-    match stderr.last().is_some_and(rejects) {
-        true => Err(", which accepts, but its words reject, so no --style fits".to_owned()),
-        false => Ok(Verdict::Accepted),
+    let last_words = said
+        .last()
+        .map_or(String::new(), |line| line.to_lowercase());
+    let is_share = |line: &String| line.parse().is_ok_and(|it: f64| (0.0..1.0).contains(&it));
+    if ["wa ", "wa:", "wrong answer"]
+        .iter()
+        .any(|it| last_words.starts_with(it))
+        || matches!(&exit.stdout[..], [line] if is_share(line))
+    {
+        return Err(", which accepts, but printed a verdict that does not".into());
     }
-}
-
-fn other_style(code: i32) -> String {
-    match code {
-        42 | 43 => ", as with --style kattis".to_owned(),
-        _ => String::new(),
-    }
+    Ok(Verdict::Accepted)
 }
 
 #[cfg(test)]
@@ -218,14 +278,14 @@ mod tests {
     use super::*;
 
     fn shown(style: Style, exit: &Exit) -> String {
-        match decide(style, exit) {
-            Ok(Decision {
+        match outcome(style, exit) {
+            Ok(Outcome {
                 verdict,
                 score: Some(score),
                 ..
             }) => format!("{verdict} {score} {:?}", score.kind()),
-            Ok(decision) => decision.verdict.to_string(),
-            Err(remark) => format!("none{remark}"),
+            Ok(outcome) => outcome.verdict.to_string(),
+            Err(Unclear { remark, .. }) => format!("none{remark}"),
         }
     }
 
@@ -240,7 +300,7 @@ mod tests {
     #[test]
     fn each_style_reads_its_exits() {
         let trace = "Traceback (most recent call last):\nKeyError: 7";
-        let in_words = "none, but gave a verdict in words, as with --style tcframe";
+        let in_words = "none, but gave a verdict in words";
         for (style, code, stderr, expected) in [
             (Testlib, 0, "ok 3 queries", "AC"),
             (Testlib, 0, "AC", "AC"),
@@ -250,7 +310,7 @@ mod tests {
                 Testlib,
                 0,
                 "Wrong Answer: 7",
-                "none, which accepts, but its words reject, so no --style fits",
+                "none, which accepts, but printed a verdict that does not",
             ),
             (Testlib, 1, "wrong answer 7", "WA"),
             (Testlib, 1, trace, "none"),
@@ -266,27 +326,40 @@ mod tests {
                 Testlib,
                 7,
                 "points nan",
-                "none, but gave no `points NUMBER`",
+                "none, but did not give one `points NUMBER`",
             ),
             (
                 Testlib,
                 7,
                 "points points_info=x",
-                "none, but gave no `points NUMBER`",
+                "none, but did not give one `points NUMBER`",
             ),
             (Testlib, 0, "partially correct (0) none", "AC 0 Partial"),
+            (
+                Testlib,
+                7,
+                "points 50\nok in part 1\nwrong answer in part 2",
+                "AC 50 Points",
+            ),
+            (
+                Testlib,
+                7,
+                "points 50\npoints 20",
+                "none, but did not give one `points NUMBER`",
+            ),
+            (
+                Testlib,
+                1,
+                "wrong answer found\npartially correct (1)",
+                "WA",
+            ),
             (Testlib, 1, "partially correct (1)", "AC 1 Partial"),
             (Testlib, 92, "partially correct (42) most", "AC 42 Partial"),
             (Testlib, 1, "partially correct (5) echoed", "WA"),
-            (Testlib, 43, "", "none, as with --style kattis"),
+            (Testlib, 43, "", "none, as in Kattis's style"),
             (Kattis, 42, "", "AC"),
             (Kattis, 43, trace, "WA"),
-            (
-                Kattis,
-                0,
-                "",
-                "none, but Kattis's style asks for 42 or 43; is it --style testlib?",
-            ),
+            (Kattis, 0, "", "none, but Kattis's style asks for 42 or 43"),
             (Tcframe, 0, "AC", "AC"),
             (Tcframe, 0, "WA\ntoo low", "WA"),
             (Tcframe, 0, "OK\n9 of 10", "AC 9 Points"),

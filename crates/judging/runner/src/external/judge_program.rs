@@ -6,17 +6,19 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf, MAIN_SEPARATOR_STR};
 use std::process::ExitStatus;
 
-use super::convention::{self, Exit, Style};
+use process::{Program, Scratch};
+
+use super::convention::{self, Exit, Style, Unclear};
+use crate::cases::{CaseFiles, Snapshot};
+use crate::game::{self, Captured};
+use crate::limits::Limits;
 use crate::report::Report;
 use crate::running::MESSAGE_BYTES;
 use crate::score::ScoreKind;
-use crate::text::{indented, printable_lines};
+use crate::text::printable_lines;
 use crate::transcript::Transcript;
-use crate::unjudged::JudgeRole;
-use crate::unjudged::Unjudged;
-use crate::verdict::{Decision, Verdict};
-use process::Program;
-use process::Scratch;
+use crate::unjudged::{JudgeRole, Unjudged};
+use crate::verdict::Outcome;
 
 /// Stops a judge that asks for another pass for ever.
 const USUAL_MAX_PASSES: usize = 100;
@@ -24,7 +26,8 @@ const USUAL_MAX_PASSES: usize = 100;
 /// A program that judges, and how it is called.
 #[derive(Clone, Debug)]
 pub(super) struct JudgeProgram {
-    pub program: Program,
+    role: JudgeRole,
+    program: Program,
     pub style: Style,
     pub flags: Vec<OsString>,
     pub passes: Option<usize>,
@@ -43,27 +46,38 @@ impl JudgeFiles {
         self.0.path("output")
     }
 
-    pub fn answer_or_empty(&self, answer: Option<&Path>) -> io::Result<PathBuf> {
-        answer.map_or_else(|| self.0.write("empty.ans", b""), |it| Ok(it.to_owned()))
+    /// The case's files, with `next_input` in any pass but the first.
+    pub fn of_pass(&self, case: &Snapshot, next_input: Option<&Path>) -> io::Result<CaseFiles> {
+        let mut files = case.files_for_judge(&self.0)?;
+        files.input = next_input.map_or(files.input, Path::to_owned);
+        Ok(files)
+    }
+
+    pub fn write(&self, name: &str, bytes: &[u8]) -> io::Result<PathBuf> {
+        self.0.write(name, bytes)
     }
 
     fn feedback(&self) -> PathBuf {
         self.0.path("feedback")
     }
 
-    fn read_feedback(&self, name: &str) -> Option<Vec<u8>> {
+    fn read_feedback(&self, name: &str) -> Option<String> {
+        let path = self.feedback().join(name);
+        // Opening a pipe that the judge left there would block.
+        if !path.is_file() {
+            return None;
+        }
         let mut bytes = Vec::new();
-        let file = File::open(self.feedback().join(name)).ok()?;
-        file.take(MESSAGE_BYTES as u64)
-            .read_to_end(&mut bytes)
-            .ok()?;
-        Some(bytes)
+        let mut start = File::open(path).ok()?.take(MESSAGE_BYTES as u64);
+        start.read_to_end(&mut bytes).ok()?;
+        Some(String::from_utf8_lossy(&bytes).into_owned())
     }
 }
 
 impl JudgeProgram {
-    pub fn new(program: Program, style: Style) -> Self {
+    pub fn new(role: JudgeRole, program: Program, style: Style) -> Self {
         Self {
+            role,
             program,
             style,
             flags: Vec::new(),
@@ -72,92 +86,116 @@ impl JudgeProgram {
     }
 
     /// The program with the arguments of its style.
-    pub fn call(
-        &self,
-        input: &Path,
-        answer: Option<&Path>,
-        files: &JudgeFiles,
-    ) -> io::Result<Program> {
-        let path = |file: &Path| self.program.path_to(file).map(OsString::from);
-        let arguments = match self.style {
-            Style::Testlib => {
-                let output = files.output();
-                [input, &output]
-                    .into_iter()
-                    .chain(answer)
-                    .map(path)
-                    .collect::<io::Result<_>>()?
-            }
-            Style::Kattis => {
-                fs::create_dir_all(files.feedback())?;
-                let mut feedback = path(&files.feedback())?;
-                feedback.push(MAIN_SEPARATOR_STR);
-                vec![
-                    path(input)?,
-                    path(&files.answer_or_empty(answer)?)?,
-                    feedback,
-                ]
-            }
-            Style::Tcframe => vec![path(input)?],
-            Style::Plain => Vec::new(),
+    pub fn call(&self, case: &CaseFiles, files: &JudgeFiles) -> io::Result<Program> {
+        let (input, output) = (case.input.clone(), files.output());
+        let answer = || {
+            case.answer
+                .clone()
+                .map_or_else(|| files.write("empty.ans", b""), Ok)
         };
+        let paths = match (self.style, self.role) {
+            (Style::Testlib, JudgeRole::Interactor) if case.answer.is_none() => vec![input, output],
+            (Style::Testlib, _) => vec![input, output, answer()?],
+            (Style::Kattis, _) => {
+                fs::create_dir_all(files.feedback())?;
+                vec![input, answer()?, files.feedback()]
+            }
+            (Style::Tcframe, JudgeRole::Interactor) => vec![input],
+            (Style::Tcframe, JudgeRole::Checker) => vec![input, answer()?, output],
+            (Style::Plain, _) => Vec::new(),
+        };
+        let mut arguments = Vec::new();
+        for path in paths {
+            let mut argument = OsString::from(self.program.path_to(&path)?);
+            if path == files.feedback() {
+                argument.push(MAIN_SEPARATOR_STR);
+            }
+            arguments.push(argument);
+        }
         Ok(self.program.clone().args(arguments).args(&self.flags))
     }
 
-    /// What the program's exit means. An error says how the program failed.
-    pub fn decision(
+    /// Runs the program to its end on the file `stdin`, for a contestant that has `limits`.
+    pub fn run(
+        &self,
+        case: &CaseFiles,
+        stdin: Option<&Path>,
+        files: &JudgeFiles,
+        limits: Limits,
+    ) -> Result<Outcome, Unjudged> {
+        let Captured {
+            output,
+            status,
+            report,
+        } = game::capture_tool(&self.call(case, files)?, stdin, limits.for_helper())?;
+        let stdout = match self.role {
+            JudgeRole::Interactor => Vec::new(),
+            JudgeRole::Checker => {
+                printable_lines(&output[..output.len().min(MESSAGE_BYTES)], MESSAGE_BYTES)
+            }
+        };
+        let Some(status) = status else {
+            let failure = self.role.failed(report.outcome.reason);
+            return Err(failure
+                .with_message([stdout, report.stderr_tail].concat())
+                .into());
+        };
+        self.outcome(status, stdout, report.stderr_tail, files)
+    }
+
+    /// What the program's exit means.
+    pub fn outcome(
         &self,
         status: ExitStatus,
+        stdout: Vec<String>,
         stderr: Vec<String>,
         files: &JudgeFiles,
-    ) -> Result<Decision, String> {
+    ) -> Result<Outcome, Unjudged> {
         let mut exit = Exit {
+            is_checker: self.role == JudgeRole::Checker,
             code: status.code(),
+            stdout,
             stderr,
             command: self.program.words(),
             ..Exit::default()
         };
+        let mut judge_message = String::new();
         if self.style == Style::Kattis {
-            for name in ["judgeerror.txt", "judgemessage.txt", "teammessage.txt"] {
-                exit.feedback.extend(printable_lines(
-                    &files.read_feedback(name).unwrap_or_default(),
-                    MESSAGE_BYTES,
-                ));
-            }
+            let names = ["judgeerror.txt", "judgemessage.txt", "teammessage.txt"];
+            let messages = names.map(|name| files.read_feedback(name).unwrap_or_default());
+            exit.feedback = printable_lines(messages.join("\n").as_bytes(), MESSAGE_BYTES);
+            [_, judge_message, _] = messages;
             for (kind, name) in [
                 (ScoreKind::Points, "score.txt"),
                 (ScoreKind::Multiplier, "score_multiplier.txt"),
             ] {
-                let text = files.read_feedback(name);
                 exit.scores
-                    .extend(text.map(|text| (kind, String::from_utf8_lossy(&text).into_owned())));
+                    .extend(files.read_feedback(name).map(|text| (kind, text)));
             }
         }
-        let failure = |remark: String| {
-            let said = indented(exit.feedback.iter().chain(&exit.stderr));
-            format!("{}{remark}{said}", process::describe_exit(status))
+        let failure = |Unclear { remark, remedy }| {
+            let failure = self.role.failed(process::describe_exit(status) + remark);
+            Unjudged::from(failure.with_remedy(remedy).with_message(exit.all_said()))
         };
-        let decision = convention::decide(self.style, &exit).map_err(failure)?;
-        let is_multi_pass = self.passes > Some(1);
-        if is_multi_pass
-            && decision.verdict != Verdict::Accepted
-            && files.feedback().join("nextpass.in").exists()
-        {
-            return Err(failure(", but asked for another pass".to_owned()));
+        let mut outcome = convention::outcome(self.style, &exit).map_err(failure)?;
+        let wants_another_pass =
+            self.passes > Some(1) && files.feedback().join("nextpass.in").exists();
+        if wants_another_pass && !outcome.is_accepted() {
+            return Err(failure(", but asked for another pass".into()));
         }
-        Ok(decision)
+        outcome.feedback.judge_message = judge_message;
+        Ok(outcome)
     }
 
-    /// Calls `play` with each pass's number and input, until a pass fails or none follows.
+    /// Calls `play` until a pass fails or none follows. It is given the input of any pass but the
+    /// first.
     pub fn play_passes(
         &self,
-        input: &Path,
         files: &JudgeFiles,
         transcript: &mut Transcript,
-        role: JudgeRole,
-        mut play: impl FnMut(usize, &Path, &mut Transcript) -> Result<Report, Unjudged>,
+        mut play: impl FnMut(Option<&Path>, &mut Transcript) -> Result<Report, Unjudged>,
     ) -> Result<Report, Unjudged> {
-        let mut report = play(1, input, transcript)?;
+        let mut report = play(None, transcript)?;
         let most = self.passes.unwrap_or(USUAL_MAX_PASSES);
         for pass in 2.. {
             let next_input = match self.style {
@@ -171,14 +209,18 @@ impl JudgeProgram {
                 break;
             }
             if pass > most {
-                return Err(role
-                    .failed(format!("asked for pass {pass}, but the limit is {most}"))
-                    .into());
+                let problem = format!("asked for pass {pass}, but the limit is {most}");
+                return Err(self.role.failed(problem).into());
+            }
+            // A link would lead the next pass to a file that the judge itself may not read.
+            if !next_input.symlink_metadata().is_ok_and(|it| it.is_file()) {
+                let problem = format!("left no plain file as the input of pass {pass}");
+                return Err(self.role.failed(problem).into());
             }
             let input = files.0.path("pass.in");
             fs::rename(next_input, &input)?;
             transcript.begin_pass()?;
-            report = play(pass, &input, transcript)?.after_pass(&report);
+            report = play(Some(&input), transcript)?.after_pass(&report);
             if !report.outcome.is_accepted() {
                 report
                     .outcome

@@ -5,13 +5,13 @@ mod convention;
 mod crash;
 mod interactor;
 mod judge_program;
+mod trust;
 
-use std::path::PathBuf;
-
-use crate::case_files::CaseFiles;
+use crate::cases::CaseFiles;
 use crate::limits::Limits;
 use crate::report::Report;
 use crate::unjudged::Unjudged;
+use crate::verdict::Outcome;
 use process::Program;
 
 pub use checker::Checker;
@@ -28,11 +28,24 @@ pub enum FileJudge {
 }
 
 impl FileJudge {
-    /// `input`, with the answer file beside it that this judge would use.
-    pub fn case(&self, input: PathBuf) -> CaseFiles {
+    /// `case`, less an answer that this judge would not use.
+    pub fn case(&self, case: CaseFiles) -> CaseFiles {
         match self {
-            Self::Interactive(interactor) => interactor.case(input),
-            Self::Ordinary(_) => CaseFiles::beside(input),
+            Self::Interactive(interactor) => interactor.case(case),
+            Self::Ordinary(_) => case,
+        }
+    }
+
+    /// What it makes of a contestant that prints `output` in each pass, and reads nothing.
+    pub fn judge_output(
+        &self,
+        case: &CaseFiles,
+        output: &[u8],
+        limits: Limits,
+    ) -> Result<Outcome, Unjudged> {
+        match self {
+            Self::Interactive(interactor) => interactor.judge_output(case, output, limits),
+            Self::Ordinary(checker) => checker.judge_output(case, output, limits),
         }
     }
 

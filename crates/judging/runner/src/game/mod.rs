@@ -120,9 +120,7 @@ pub(crate) fn play(
         output_bytes: table.contestant.output_bytes,
         transcript: Transcript::new(),
         stderr_tail: table.contestant.program.stderr_tail()?,
-        message: Vec::new(),
         remedy: None,
-        is_output_unchecked: false,
     };
     opponent.annotate(&mut report, &ending);
     Ok(report)

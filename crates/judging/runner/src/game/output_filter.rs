@@ -1,9 +1,13 @@
 //! What the runner can tell about a contestant's output without knowing the protocol.
 
+use std::collections::VecDeque;
+
 use crate::limits::Limits;
 use crate::verdict::Fault;
 
 const MAX_LINE_BYTES: usize = 8 << 20;
+/// How many different lines a loop may go through and still be seen to repeat.
+const REMEMBERED_LINES: usize = 32;
 
 /// The first bytes by which a protocol tells a question's line from an answer's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,6 +43,9 @@ pub(super) struct OutputFilter {
     white_space_at_end: usize,
     marked_questions: usize,
     unmarked_lines: usize,
+    line_hash: u64,
+    recent_hashes: VecDeque<u64>,
+    repeated_lines: usize,
 }
 
 impl OutputFilter {
@@ -56,6 +63,9 @@ impl OutputFilter {
             white_space_at_end: 0,
             marked_questions: 0,
             unmarked_lines: 0,
+            line_hash: 0,
+            recent_hashes: VecDeque::new(),
+            repeated_lines: 0,
         }
     }
 
@@ -104,13 +114,31 @@ impl OutputFilter {
         }
     }
 
+    /// How many lines have come since the last one that was new.
+    pub fn repeated_lines(&self) -> usize {
+        self.repeated_lines
+    }
+
+    fn end_line(&mut self) {
+        (self.line_bytes, self.line_has_text) = (0, false);
+        let hash = std::mem::take(&mut self.line_hash);
+        if self.recent_hashes.contains(&hash) {
+            self.repeated_lines += 1;
+        } else {
+            self.repeated_lines = 0;
+            self.recent_hashes.truncate(REMEMBERED_LINES - 1);
+            self.recent_hashes.push_front(hash);
+        }
+    }
+
     fn count(&mut self, byte: u8) {
+        self.line_hash = self.line_hash.wrapping_mul(257).wrapping_add(byte.into());
         self.passed_bytes += 1;
         self.line_bytes += 1;
         if byte.is_ascii_whitespace() {
             self.white_space_at_end += 1;
             if byte == b'\n' {
-                (self.line_bytes, self.line_has_text) = (0, false);
+                self.end_line();
             }
             return;
         }

@@ -11,27 +11,30 @@ use super::thinking::ThinkingClock;
 use super::{lap, Opponent, OpponentState, Table, TICK};
 use crate::blame::{Ending, OutputState, Stop};
 use crate::limits::Limits;
+use crate::remedy::Remedy;
 use crate::report::Report;
 use crate::running::{self, Role, RunningProgram};
 use crate::transcript::Speaker;
 use crate::unjudged::JudgeRole::Interactor;
 use crate::unjudged::Unjudged;
-use crate::verdict::{Decision, Fault, Verdict};
+use crate::verdict::{Fault, Outcome, Verdict};
 use process::Program;
 use process::{Activity, Input};
 
 /// One side's output waits in its pipe while the other side has this much still to take.
 const MAX_QUEUED_BYTES: usize = 1 << 20;
+/// Right solutions repeat questions too, to a judge that answers at random, but not this often.
+const MAX_REPEATED_LINES: usize = 2_000;
 /// How long an interactor that may or may not be waiting for input gets, after a contestant has
 /// failed and after one has finished, before it is taken to want more.
 const DOUBT_AFTER_FAILURE: Duration = Duration::from_secs(2);
 const DOUBT_AFTER_FINISH: Duration = Duration::from_millis(50);
-/// How often to look at an interactor whose ruling is awaited.
-const RULING_TICK: Duration = Duration::from_micros(500);
+/// How often to look at an interactor whose verdict is awaited.
+const VERDICT_TICK: Duration = Duration::from_micros(500);
 const EARLY_END: &str = "the output ended before the answer";
 
-/// Reads an interactor's decision from its exit and its standard error.
-type ReadDecision<'a> = &'a dyn Fn(ExitStatus, Vec<String>) -> Result<Decision, Unjudged>;
+/// Reads an interactor's outcome from its exit and its standard error.
+type ReadOutcome<'a> = &'a dyn Fn(ExitStatus, Vec<String>) -> Result<Outcome, Unjudged>;
 
 /// How closely the runner itself looks at the contestant's output.
 #[derive(Clone, Copy, Debug)]
@@ -45,7 +48,7 @@ pub(crate) struct OutputChecks {
 
 pub(crate) struct Relay<'a> {
     interactor: RunningProgram,
-    read_decision: ReadDecision<'a>,
+    read_outcome: ReadOutcome<'a>,
     checks: OutputChecks,
     /// The interactor's own limits.
     limits: Limits,
@@ -56,14 +59,14 @@ pub(crate) struct Relay<'a> {
     activity: Activity,
     last_look: Instant,
     /// Set once the interactor has exited.
-    decision: Option<Decision>,
+    outcome: Option<Outcome>,
 }
 
 impl<'a> Relay<'a> {
     /// Starts `interactor`, for a contestant that has `limits`.
     pub fn start(
         interactor: &Program,
-        read_decision: ReadDecision<'a>,
+        read_outcome: ReadOutcome<'a>,
         checks: OutputChecks,
         limits: Limits,
     ) -> Result<Self, Unjudged> {
@@ -75,7 +78,7 @@ impl<'a> Relay<'a> {
         }
         Ok(Self {
             interactor,
-            read_decision,
+            read_outcome,
             checks,
             limits: own_limits,
             filter: OutputFilter::new(limits, checks.is_strict, checks.markers),
@@ -84,22 +87,22 @@ impl<'a> Relay<'a> {
             interactor_bytes: 0,
             activity: Activity::Unknown,
             last_look: Instant::now(),
-            decision: None,
+            outcome: None,
         })
     }
 
     /// Waits for the interactor's exit. Given `most_doubt`, it also stops waiting once the
     /// interactor asks for more input, or may have been asking for that long. It returns the limit
-    /// on quick replies if the output that is left would take longer.
-    fn await_decision(
+    /// on an endless dialogue if the output that is left would take longer.
+    fn await_outcome(
         &mut self,
         most_doubt: Option<Duration>,
         table: &mut Table,
     ) -> Result<Option<Duration>, Unjudged> {
         self.activity = Activity::Running;
         let (mut round_start, mut doubt) = (Instant::now(), Duration::ZERO);
-        while self.decision.is_none() {
-            running::wait([(&mut self.interactor, true)], RULING_TICK)?;
+        while self.outcome.is_none() {
+            running::wait([(&mut self.interactor, true)], VERDICT_TICK)?;
             let time = lap(&mut round_start);
             self.clock.charge(time)?;
             let has_spoken = self.hear_interactor(table)?;
@@ -107,7 +110,7 @@ impl<'a> Relay<'a> {
                 return Ok(Some(limit));
             }
             // The game goes on only once it is seen to wait, so that is looked for often.
-            let interval = most_doubt.map_or(TICK, |_| RULING_TICK);
+            let interval = most_doubt.map_or(TICK, |_| VERDICT_TICK);
             self.watch_interactor(interval, !has_spoken, table)?;
             doubt += time.min(TICK);
             match (self.activity, most_doubt) {
@@ -123,7 +126,7 @@ impl<'a> Relay<'a> {
     fn hear_contestant(&mut self, output: &[u8], table: &mut Table) -> Result<(), Unjudged> {
         if !output.is_empty() && self.filter.fault.is_none() {
             let passed = self.filter.pass(output);
-            if self.decision.is_none() || self.checks.is_strict {
+            if self.outcome.is_none() || self.checks.is_strict {
                 self.interactor.send(&passed);
             }
             table.transcript.record(Speaker::Contestant, output)?;
@@ -154,13 +157,13 @@ impl<'a> Relay<'a> {
     fn note_speech(&mut self, speaker: Speaker) {
         self.last_speaker = speaker;
         self.clock
-            .end_reply(speaker == Speaker::Judge && self.is_flooded());
+            .end_reply(speaker == Speaker::Judge && self.seems_endless());
         if self.activity != Activity::Unknown {
             self.activity = Activity::Running;
         }
     }
 
-    /// Takes the interactor's decision if it has exited, and otherwise sees what it is doing.
+    /// Takes the interactor's outcome if it has exited, and otherwise sees what it is doing.
     fn watch_interactor(
         &mut self,
         interval: Duration,
@@ -168,11 +171,11 @@ impl<'a> Relay<'a> {
         table: &mut Table,
     ) -> Result<(), Unjudged> {
         let is_due = self.last_look.elapsed() >= interval;
-        if self.decision.is_some() || !(is_due || self.interactor.has_closed_output()) {
+        if self.outcome.is_some() || !(is_due || self.interactor.has_closed_output()) {
             return Ok(());
         }
         if self.interactor.process.has_exited()? {
-            return self.take_decision(table);
+            return self.take_outcome(table);
         }
         if is_due {
             self.last_look = Instant::now();
@@ -190,14 +193,14 @@ impl<'a> Relay<'a> {
         Ok(())
     }
 
-    fn take_decision(&mut self, table: &mut Table) -> Result<(), Unjudged> {
+    fn take_outcome(&mut self, table: &mut Table) -> Result<(), Unjudged> {
         let (status, _) = self.interactor.process.end()?;
         while self.hear_interactor(table)? {}
         table.contestant.program.close_input();
-        let decision = (self.read_decision)(status, self.interactor.stderr_tail()?)?;
+        let outcome = (self.read_outcome)(status, self.interactor.stderr_tail()?)?;
         let has_read = self.filter.passed_bytes() > self.interactor.unread_bytes()
             || self.interactor.is_input_closed();
-        if let Some(Fault { reason, .. }) = decision
+        if let Some(Fault { reason, .. }) = outcome
             .fault()
             .filter(|_| self.checks.must_read_to_reject && !has_read)
         {
@@ -205,12 +208,17 @@ impl<'a> Relay<'a> {
                 .failed(format!("gave up before it had read any output: {reason}"))
                 .into());
         }
-        self.decision = Some(decision);
+        self.outcome = Some(outcome);
         Ok(())
     }
 
     fn is_flooded(&self) -> bool {
-        self.interactor.queued_bytes() >= MAX_QUEUED_BYTES && self.decision.is_none()
+        self.interactor.queued_bytes() >= MAX_QUEUED_BYTES && self.outcome.is_none()
+    }
+
+    /// Whether the contestant is far ahead of the replies, or has long asked nothing new.
+    fn seems_endless(&self) -> bool {
+        self.is_flooded() || self.filter.repeated_lines() >= MAX_REPEATED_LINES
     }
 
     fn is_starved(&self) -> bool {
@@ -221,7 +229,7 @@ impl<'a> Relay<'a> {
     fn is_thinking(&self, table: &Table) -> bool {
         let is_held_up = table.contestant.program.queued_bytes() >= MAX_QUEUED_BYTES;
         match self.activity {
-            _ if self.decision.is_some() || is_held_up => false,
+            _ if self.outcome.is_some() || is_held_up => false,
             Activity::Running | Activity::Asleep => true,
             Activity::Listening | Activity::Starved { .. } => false,
             Activity::Unknown => {
@@ -234,17 +242,17 @@ impl<'a> Relay<'a> {
         let limit = self
             .clock
             .spent_limit(|| self.interactor.time_without_a_core());
-        limit.filter(|_| self.decision.is_none())
+        limit.filter(|_| self.outcome.is_none())
     }
 
     fn rejection(&self) -> Option<Fault> {
-        self.decision.as_ref()?.fault()
+        self.outcome.as_ref()?.fault()
     }
 
     /// The first fault in the output, whether or not the interactor has seen it.
     fn fault(&self) -> Option<Fault> {
         let has_surplus = self.checks.is_strict
-            && self.decision.is_some()
+            && self.outcome.is_some()
             && self.filter.has_text_in_last(self.interactor.unread_bytes());
         let surplus = || Fault::malformed("output after the interactor had accepted the answer");
         self.rejection()
@@ -286,7 +294,7 @@ impl Opponent for Relay<'_> {
             self.clock.charge(time)?;
         }
         if has_spoken {
-            self.clock.end_reply(self.is_flooded());
+            self.clock.end_reply(self.seems_endless());
         }
         Ok(if self.fault().is_some() {
             OpponentState::Stopping(Stop::Dismissed)
@@ -318,17 +326,17 @@ impl Opponent for Relay<'_> {
             DOUBT_AFTER_FAILURE
         };
         let mut spent_limit = match ending.stop {
-            Stop::KeptAsking(limit) if self.decision.is_none() => Some(limit),
-            _ => self.await_decision(Some(most_doubt), table)?,
+            Stop::KeptAsking(limit) if self.outcome.is_none() => Some(limit),
+            _ => self.await_outcome(Some(most_doubt), table)?,
         };
         let mut is_owed_a_line = false;
-        if is_whole && self.decision.is_none() && spent_limit.is_none() {
+        if is_whole && self.outcome.is_none() && spent_limit.is_none() {
             is_owed_a_line = self.last_speaker == Speaker::Judge
                 && !self.filter.may_end_in_answer()
                 && self.is_starved();
             self.interactor.close_input();
             spent_limit = self
-                .await_decision(None, table)
+                .await_outcome(None, table)
                 .map_err(|error| match error {
                     Unjudged::Judge(mut failure) => {
                         failure
@@ -345,7 +353,7 @@ impl Opponent for Relay<'_> {
             }
             Some(fault) if is_owed_a_line => OutputState::Unfinished(fault),
             Some(fault) => OutputState::Faulty(fault),
-            None if self.decision.is_some() => OutputState::Answered,
+            None if self.outcome.is_some() => OutputState::Answered,
             None => OutputState::Unfinished(
                 spent_limit.map_or(Fault::malformed(EARLY_END), Fault::kept_asking),
             ),
@@ -361,7 +369,7 @@ impl Opponent for Relay<'_> {
         let has_replied = self.last_speaker == Speaker::Judge && self.interactor_bytes > 0;
         let hint = match ending.stop {
             _ if report.outcome.verdict != Verdict::IdlenessLimitExceeded
-                || self.decision.is_some() =>
+                || self.outcome.is_some() =>
             {
                 ""
             }
@@ -369,15 +377,14 @@ impl Opponent for Relay<'_> {
             Stop::Starved | Stop::Stalled(_) if !has_replied => {
                 ". The interactor has not replied, so check that it flushes too"
             }
-            _ if self.clock.spent_limit(|| Duration::ZERO).is_some() => {
-                report.remedy = Some(crate::Remedy::LongerJudgeTime);
-                ""
-            }
             _ => "",
         };
         report.outcome.reason += hint;
-        if let Some(decision) = self.decision.take() {
-            report.take_in(decision);
+        if self.outcome.is_none() && self.clock.spent_limit(|| Duration::ZERO).is_some() {
+            report.remedy = Some(Remedy::LongerJudgeTime);
+        }
+        if let Some(outcome) = self.outcome.take() {
+            report.outcome.take_in(outcome);
         }
     }
 }

@@ -1,8 +1,8 @@
 //! Keeps an interactor's time, and tells a slow interactor from a contestant that asks for ever.
 //!
 //! The contestant is not charged for waiting, so its own limits would take minutes to end an
-//! endless run of replies of a millisecond each. Many quick replies are the contestant's doing,
-//! and a few slow ones the interactor's.
+//! endless run of replies of a millisecond each. But time alone cannot tell that from a long, right
+//! dialogue. So the interactor's time counts against the contestant only while it seems endless.
 
 use std::time::Duration;
 
@@ -10,12 +10,10 @@ use crate::limits::Limits;
 use crate::remedy::Remedy;
 use crate::unjudged::{JudgeRole::Interactor, Unjudged};
 
-const QUICK_REPLY: Duration = Duration::from_millis(250);
-
 pub(super) struct ThinkingClock {
     limits: Limits,
     on_this_reply: Duration,
-    on_quick_replies: Duration,
+    on_endless_asking: Duration,
     in_all: Duration,
 }
 
@@ -24,7 +22,7 @@ impl ThinkingClock {
         Self {
             limits,
             on_this_reply: Duration::ZERO,
-            on_quick_replies: Duration::ZERO,
+            on_endless_asking: Duration::ZERO,
             in_all: Duration::ZERO,
         }
     }
@@ -36,7 +34,9 @@ impl ThinkingClock {
         let failure = if self.on_this_reply > for_one {
             format!("was silent for {for_one:?}")
         } else if self.in_all > for_all {
-            format!("took more than {for_all:?}")
+            format!(
+                "took more than {for_all:?} in all, so it is slow or the contestant asks for ever"
+            )
         } else {
             return Ok(());
         };
@@ -46,18 +46,18 @@ impl ThinkingClock {
             .into())
     }
 
-    /// One side spoke. While the interactor `is_flooded` with output, any reply counts as quick.
-    pub fn end_reply(&mut self, is_flooded: bool) {
+    /// One side spoke.
+    pub fn end_reply(&mut self, seems_endless: bool) {
         let time = std::mem::take(&mut self.on_this_reply);
-        if time < QUICK_REPLY || is_flooded {
-            self.on_quick_replies += time;
+        if seems_endless {
+            self.on_endless_asking += time;
         }
     }
 
-    /// The limit, if quick replies have gone past it by more than the machine's `load` explains.
+    /// The limit, if endless asking has gone past it by more than the machine's `load` explains.
     pub fn spent_limit(&self, load: impl FnOnce() -> Duration) -> Option<Duration> {
         let limit = self.limits.judge_time();
-        let over = self.on_quick_replies.checked_sub(limit)?;
+        let over = self.on_endless_asking.checked_sub(limit)?;
         // Beyond this the interactor would soon be blamed for its time in all.
         (over > limit.saturating_mul(4) || over > load()).then_some(limit)
     }
@@ -68,12 +68,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn quick_replies_run_out_on_the_contestant_and_slow_ones_on_the_interactor() {
-        for (reply_ms, is_flooded, load_s, expected) in [
-            (1, false, 0, "contestant at 10 s"),
-            (200, false, 0, "contestant at 10 s"),
-            (1, false, 5, "contestant at 15 s"),
-            (1, false, 1_000, "contestant at 50 s"),
+    fn only_endless_asking_runs_out_on_the_contestant() {
+        for (reply_ms, seems_endless, load_s, expected) in [
+            (1, true, 0, "contestant at 10 s"),
+            (1, false, 0, "interactor at 60 s"),
+            (1, true, 5, "contestant at 15 s"),
+            (1, true, 1_000, "contestant at 50 s"),
             (500, true, 0, "contestant at 10 s"),
             (500, false, 0, "interactor at 60 s"),
             (11_000, false, 0, "interactor at 11 s"),
@@ -83,7 +83,7 @@ mod tests {
                 if clock.charge(Duration::from_millis(reply_ms)).is_err() {
                     break "interactor";
                 }
-                clock.end_reply(is_flooded);
+                clock.end_reply(seems_endless);
                 if clock.spent_limit(|| Duration::from_secs(load_s)).is_some() {
                     break "contestant";
                 }

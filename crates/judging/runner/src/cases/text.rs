@@ -1,0 +1,67 @@
+//! What a case's files hold, as a contest would store it.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use process::Scratch;
+
+use super::CaseFiles;
+use crate::text;
+use crate::unjudged::Unjudged;
+
+/// The contents of a case's files.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct CaseText {
+    /// The input file's.
+    pub input: Vec<u8>,
+    /// The answer file's.
+    pub answer: Option<Vec<u8>>,
+}
+
+impl CaseText {
+    /// Reads the files as [`text::read`] does, with LF for CRLF.
+    pub fn read(files: &CaseFiles) -> Result<Self, Unjudged> {
+        let read = |path: &Path| match text::read(path) {
+            Ok(bytes) => Ok(text::with_plain_line_ends(bytes)),
+            Err(cause) => Err(Unjudged::unreadable(path, cause)),
+        };
+        Ok(Self {
+            input: read(&files.input)?,
+            answer: files.answer.as_deref().map(read).transpose()?,
+        })
+    }
+}
+
+/// A case as it was before the game, so that nothing that a contestant does can change it.
+pub(crate) struct Snapshot<'a> {
+    pub files: &'a CaseFiles,
+    pub text: CaseText,
+}
+
+impl<'a> Snapshot<'a> {
+    pub fn take(files: &'a CaseFiles) -> Result<Self, Unjudged> {
+        let mut text = CaseText::default();
+        if *files != CaseFiles::default() {
+            text = CaseText::read(files)?;
+        }
+        Ok(Self { files, text })
+    }
+
+    /// Files for a judge to read. They are the user's own where those hold just this text, since a
+    /// judge may go by their names, and otherwise copies in `scratch`.
+    pub fn files_for_judge(&self, scratch: &Scratch) -> io::Result<CaseFiles> {
+        let file = |path: &PathBuf, text: &Vec<u8>, copy: &str| {
+            if path.is_file() && fs::read(path).is_ok_and(|now| now == *text) {
+                return Ok(path.clone());
+            }
+            scratch.write(copy, text)
+        };
+        let answer = self.files.answer.as_ref().zip(self.text.answer.as_ref());
+        Ok(CaseFiles {
+            input: file(&self.files.input, &self.text.input, "case.in")?,
+            answer: answer
+                .map(|(path, text)| file(path, text, "case.ans"))
+                .transpose()?,
+        })
+    }
+}

@@ -1,0 +1,97 @@
+//! What a report says in terms of flags: the command that plays a case again, and advice.
+
+use std::env;
+use std::path::Path;
+use std::time::Duration;
+
+use clap::ValueEnum;
+use itertools::Itertools;
+use report::Wording;
+use runner::Remedy;
+
+use super::Args;
+
+impl Wording for Args {
+    fn replay(&self, name: &str, saved: Option<&Path>) -> String {
+        let needs_no_case = self.problem.is_none() && self.cases.is_empty() && saved.is_none();
+        if self.package.is_some() || needs_no_case {
+            return command(self, None);
+        }
+        command(self, Some(saved.unwrap_or(Path::new(name))))
+    }
+
+    fn advice(&self, remedy: Remedy) -> String {
+        match remedy {
+            Remedy::LongerJudgeTime => "if the judge is just slow, --judge-time-limit gives it longer".to_owned(),
+            Remedy::UseStyle(style) => format!("is it --style {style}?"),
+            Remedy::OtherStyle => "--style tcframe reads a verdict in words, and gives a checker `input answer output`; \
+                --checker names the checker that goes with an interactor".to_owned(),
+            Remedy::NameChecker => "name it with --checker, or say --checker none if the interactor decides".to_owned(),
+        }
+    }
+}
+
+/// The shell command that plays `case` alone, as `args` played it.
+fn command(args: &Args, case: Option<&Path>) -> String {
+    let mut words = own_invocation();
+    words.push("judge".to_owned());
+    words.extend(args.problem.clone());
+    let path = |path: &Path| path.display().to_string();
+    let seconds = |limit: Duration| limit.as_secs_f64().to_string();
+    let options = [
+        ("--package", args.package.as_deref().map(path)),
+        ("--interactor", args.interactor.clone()),
+        ("--checker", args.checker.clone()),
+        ("--style", args.style.map(|style| style.to_string())),
+        ("--tolerance", args.tolerance.map(|error| error.to_string())),
+        (
+            "--compare",
+            args.compare
+                .and_then(|it| Some(it.to_possible_value()?.get_name().to_owned())),
+        ),
+        ("--case", case.map(path)),
+        ("--time-limit", args.time_limit.map(seconds)),
+        (
+            "--memory-limit",
+            args.memory_limit.map(|limit| limit.to_string()),
+        ),
+        ("--judge-time-limit", args.judge_time_limit.map(seconds)),
+        ("--save", args.save.as_deref().map(path)),
+    ];
+    for (flag, value) in options {
+        match value {
+            Some(value) if value.starts_with('-') => words.push(format!("{flag}={value}")),
+            Some(value) => words.extend([flag.to_owned(), value]),
+            None => {}
+        }
+    }
+    if args.ignore_case {
+        words.push("--ignore-case".to_owned());
+    }
+    if !args.command.is_empty() {
+        words.push("--".to_owned());
+        words.extend(args.command.iter().map(|word| word.display().to_string()));
+    }
+    words.iter().map(|word| quoted(word)).join(" ")
+}
+
+/// `word` for a shell. `printf` writes its control characters, which a terminal would obey.
+fn quoted(word: &str) -> String {
+    if !word.contains(|it: char| it.is_control() && it != '\n') {
+        // Only a NUL cannot be quoted.
+        return shlex::try_quote(word).unwrap_or_default().into_owned();
+    }
+    let octal = word.bytes().map(|byte| format!("\\{byte:03o}")).join("");
+    format!("\"$(printf '{octal}')\"")
+}
+
+/// The words that started this program.
+fn own_invocation() -> Vec<String> {
+    if env::var("CARGO_PKG_NAME").is_ok_and(|package| package == env!("CARGO_PKG_NAME")) {
+        return vec!["cargo".to_owned(), "xtask".to_owned()];
+    }
+    env::args_os()
+        .take(1)
+        .map(|program| program.display().to_string())
+        .collect()
+}
