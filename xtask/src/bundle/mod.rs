@@ -110,10 +110,15 @@ impl<'p> Job<'p> {
         let is_solver = solvers_package(project) == Some(&binary.package.name);
         let default_folder = project.metadata.target_directory.join("submissions");
         let folder = settings.out.as_deref().unwrap_or(default_folder.as_ref());
+        let tolerance = settings
+            .tolerance
+            .map(runner::Tolerance::try_from)
+            .transpose()
+            .map_err(|error| anyhow::anyhow!("the tolerance: {error}"))?;
         let samples = settings
             .check_with
             .as_deref()
-            .map(|it| Samples::find(it, settings.tolerance));
+            .map(|it| Samples::find(it, tolerance));
         Ok(Self {
             request: Request::new(project, binary, settings.options()?),
             destination: (!args.stdout).then(|| folder.join(binary.file_among(all))),

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{bail, ensure, Context, Result};
+use anyhow::{bail, Context, Result};
 use bundler::{
     Binary, CargoConfig, Edition, Features, Options, Project, ProvidedCrate, Site, SizeLimit,
 };
@@ -149,11 +149,6 @@ impl Settings {
     }
 
     pub fn options(&self) -> Result<Options> {
-        let is_valid = |error| (0.0..f64::INFINITY).contains(&error);
-        ensure!(
-            self.tolerance.is_none_or(is_valid),
-            "the tolerance is a number that is not negative, such as 1e-6"
-        );
         let mut site: Site = self.site.as_deref().unwrap_or("default").parse()?;
         site.limit = self.max_bytes.map_or(site.limit, SizeLimit::Bytes);
         site.edition = match self.edition.as_deref() {
