@@ -27,6 +27,7 @@ const COULD_NOT_RUN: u8 = 2;
 
 fn main() -> ExitCode {
     env_logger::init();
+    bundler::on_progress(bundle::show_progress);
     let outcome = match Command::parse() {
         Command::Bundle(args) => bundle::run(args),
         Command::Judge(args) => judge::run(args),

@@ -3,8 +3,7 @@
 
 use std::collections::HashMap;
 use std::fs;
-use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::path::Path;
 
 use itertools::Itertools;
 use serde_json::Value;
@@ -16,47 +15,11 @@ const DEFAULT_MAX_BYTES: usize = 65_535;
 /// Larger bundles take seconds to make, and show nothing new about minifying.
 const MAX_BYTES_TO_MINIFY: usize = 30_000;
 
-#[test]
-fn each_case_behaves_as_under_cargo_or_is_refused() {
-    let pending = Mutex::new(chosen_cases());
-    assert!(!pending.lock().unwrap().is_empty(), "no such case");
-    let work = || {
-        let cases = std::iter::from_fn(|| pending.lock().unwrap().pop());
-        let fails = |case: &PathBuf| {
-            // The thread's name heads its panic message.
-            let name = case.file_stem().unwrap().to_string_lossy();
-            let (thread, case) = (std::thread::Builder::new().name(name.into()), case.clone());
-            let checking = thread.spawn(move || Case::read(&case).check());
-            checking.unwrap().join().is_err()
-        };
-        cases.filter(fails).collect_vec()
-    };
-    let failed = std::thread::scope(|scope| {
-        // One more than there are cores, since some wait for the shared target folder.
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let workers = (0..=cores).map(|_| scope.spawn(work)).collect_vec();
-        workers.into_iter().map(|it| it.join().unwrap()).concat()
-    });
-    assert!(failed.is_empty(), "these cases failed: {failed:#?}");
-}
+// A test for each case, which calls `check`.
+include!(concat!(env!("OUT_DIR"), "/bundler_cases.rs"));
 
-fn chosen_cases() -> Vec<PathBuf> {
-    let wanted = std::env::var("CASES").unwrap_or_default();
-    let (elsewhere, names): (Vec<_>, Vec<_>) = wanted
-        .split(',')
-        .partition(|it| Path::new(it).is_absolute());
-    let is_wanted = |case: &PathBuf| {
-        let name = case.file_name().unwrap().to_string_lossy();
-        names.iter().any(|part| name.contains(part))
-    };
-    let folder = workspace_root().join("tests/bundler-cases");
-    ["projects", "scripts"]
-        .into_iter()
-        .flat_map(|kind| fs::read_dir(folder.join(kind)).unwrap())
-        .map(|entry| entry.unwrap().path())
-        .filter(is_wanted)
-        .chain(elsewhere.into_iter().map(PathBuf::from))
-        .collect()
+fn check(case: &str) {
+    Case::read(&workspace_root().join("tests").join(case)).check();
 }
 
 struct Case {
@@ -110,13 +73,18 @@ impl Case {
         };
         let finished = project.bundle(&format!("--stdout {flags} {verification}"));
         let (bundle, messages) = (finished.stdout, finished.stderr);
-        if finished.code == Some(1) && self.demand("may_refuse") == "true" {
+        let may_refuse = finished.code == Some(1) && self.demand("may_refuse") == "true";
+        if may_refuse || self.demand("must_refuse") == "true" {
+            assert_eq!(finished.code, Some(1), "{messages}");
             let mut after_files = messages.split(".rs:").skip(1);
             let has_line = after_files.any(|rest| rest.starts_with(char::is_numeric));
             return assert!(has_line, "no file and line in: {messages}");
         }
         assert_eq!(finished.code, Some(0), "{messages}");
 
+        if self.demand("quiet") == "true" {
+            assert!(!messages.contains("warning"), "{messages}");
+        }
         for text in self.demand("warns").lines() {
             assert!(messages.contains(text), "no {text:?} in:\n{messages}");
         }
@@ -142,10 +110,15 @@ impl Case {
         let expected = expected.unwrap_or_else(|| project.output_of_cargo("."));
         let minified = (!flags.contains("--minify") && bundle.len() <= MAX_BYTES_TO_MINIFY)
             .then(|| project.bundled(&format!("{flags} --no-verify --minify")));
+        let cfg = if flags.contains("atcoder") {
+            "atcoder"
+        } else {
+            "ONLINE_JUDGE"
+        };
         for bundle in [bundle].into_iter().chain(minified).dedup() {
             let output = match self.demand("site_crates") {
-                "" => project.output_of(&bundle),
-                dependencies => project.output_with_crates(&bundle, dependencies),
+                "" => project.output_under(cfg, &bundle),
+                dependencies => project.output_with_crates(cfg, &bundle, dependencies),
             };
             assert_eq!(output, expected, "from:\n{bundle}");
         }

@@ -168,6 +168,66 @@ fn a_bundle_never_overwrites_its_own_source() {
 }
 
 #[test]
+fn only_a_bundle_is_replaced() {
+    let project = Project::from_script(ONE_BINARY);
+    project.write("app.rs", "// written by hand\n");
+    let finished = project.bundle("--out . --no-verify");
+    assert_eq!(finished.code, Some(1));
+    assert!(finished.stderr.contains("app.rs is not a bundle"));
+    assert_eq!(project.read("app.rs"), "// written by hand\n");
+
+    let bundle = project.bundled("--no-verify");
+    for old in [
+        "",
+        &format!("\u{feff}{}// old", bundle.replace('\n', "\r\n")),
+    ] {
+        project.write("app.rs", old);
+        assert_eq!(project.bundle("--out . --no-verify").code, Some(0));
+        assert_eq!(project.read("app.rs"), bundle);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_build_script_that_hangs_is_shown_and_ends_with_the_bundler() {
+    use std::io::{BufRead, BufReader};
+    use std::process::Stdio;
+    use std::time::{Duration, Instant};
+
+    let project = Project::from_script(ONE_BINARY);
+    project.write(
+        "build.rs",
+        r#"fn main() {
+            let lock = std::fs::File::create("lock").unwrap();
+            lock.lock().unwrap();
+            std::fs::write("started", "").unwrap();
+            std::thread::sleep(std::time::Duration::from_secs(600));
+        }"#,
+    );
+    let eventually = |holds: &dyn Fn() -> bool| {
+        let deadline = Instant::now() + Duration::from_secs(120);
+        while !holds() && Instant::now() < deadline {
+            std::thread::sleep(Duration::from_millis(20));
+        }
+        holds()
+    };
+    let mut command = project.xtask();
+    let mut bundler = command
+        .arg("bundle")
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let mut messages = BufReader::new(bundler.stderr.take().unwrap()).lines();
+    let is_shown = messages.any(|it| it.unwrap().starts_with("waiting for cargo check"));
+    let has_started = eventually(&|| project.path("started").exists());
+    bundler.kill().unwrap();
+    bundler.wait().unwrap();
+    assert!(is_shown && has_started);
+    let lock = std::fs::File::open(project.path("lock")).unwrap();
+    assert!(eventually(&|| lock.try_lock().is_ok()), "it still runs");
+}
+
+#[test]
 fn a_folder_without_a_manifest_is_explained() {
     let finished = Project::empty().bundle("");
     assert_eq!(finished.code, Some(2));

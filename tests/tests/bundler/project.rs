@@ -173,12 +173,18 @@ impl Project {
     ///
     /// If `OLD_RUSTC` names another compiler, that one has to accept a 2021 bundle too.
     pub fn output_of(&self, bundle: &str) -> String {
+        self.output_under("ONLINE_JUDGE", bundle)
+    }
+
+    /// As [`Self::output_of`], on a site that sets this cfg.
+    pub fn output_under(&self, cfg: &str, bundle: &str) -> String {
         let edition = edition_of(bundle);
         self.write("plain/app.rs", bundle);
         let compile = |rustc: &OsStr, options: &[&str]| {
             let mut command = self.command(rustc);
             let compiled = run(command
                 .args(["--edition", edition, "--out-dir=plain", "plain/app.rs"])
+                .args(["--cfg", cfg])
                 .args(options));
             assert_eq!(compiled.code, Some(0), "{}\n{bundle}", compiled.stderr);
         };
@@ -192,18 +198,24 @@ impl Project {
     }
 
     /// What a bundle prints on a judge that links `dependencies`, which are lines of a manifest.
-    pub fn output_with_crates(&self, bundle: &str, dependencies: &str) -> String {
+    pub fn output_with_crates(&self, cfg: &str, bundle: &str, dependencies: &str) -> String {
         let edition = edition_of(bundle);
         let package = format!("[package]\nname = \"on-judge\"\nedition = {edition:?}");
         let manifest = format!("{package}\n[workspace]\n[dependencies]\n{dependencies}");
         self.write("on-judge/Cargo.toml", manifest);
         self.write("on-judge/src/main.rs", bundle);
+        // `RUSTFLAGS` would have the dependencies compiled anew.
+        self.write(
+            "on-judge/build.rs",
+            format!(r#"fn main() {{ println!("cargo:rustc-cfg={cfg}") }}"#),
+        );
         self.output_of_cargo("on-judge")
     }
 
     /// Checks that bundling fails with all of `phrases`, and that the last good file survives.
     pub fn assert_refused<'p>(&self, flags: &str, phrases: impl IntoIterator<Item = &'p str>) {
-        self.write("out/app.rs", "the last good bundle");
+        let last_good = "// app, bundled by xtask for Rust edition 2021.\n";
+        self.write("out/app.rs", last_good);
         let finished = self.bundle(&format!("--out out {flags}"));
         assert_eq!(
             (finished.code, finished.stdout.as_str()),
@@ -218,7 +230,7 @@ impl Project {
                 finished.stderr
             );
         }
-        assert_eq!(self.read("out/app.rs"), "the last good bundle");
+        assert_eq!(self.read("out/app.rs"), last_good);
         assert_eq!(fs::read_dir(self.path("out")).unwrap().count(), 1);
     }
 }

@@ -1,7 +1,9 @@
-//! Words the bundler's remedies with the flags that carry them out.
+//! Words the bundler's progress, and its remedies with the flags that carry them out.
 
-use bundler::{CrateSize, Diagnostic, Remedy};
+use bundler::{CrateSize, Diagnostic, Progress, Remedy};
 use itertools::Itertools;
+
+use crate::messages::tell;
 
 /// The whole text of a diagnostic.
 pub fn worded(diagnostic: &Diagnostic) -> String {
@@ -11,6 +13,16 @@ pub fn worded(diagnostic: &Diagnostic) -> String {
 /// The lines to print after an error, if it is the bundler's.
 pub fn help_after(error: &anyhow::Error) -> String {
     error.downcast_ref().map(help_for).unwrap_or_default()
+}
+
+/// Says what a slow bundle is waiting for.
+pub fn show_progress(progress: &Progress) {
+    let (subject, seconds) = (progress.subject, progress.elapsed.as_secs());
+    let step = progress
+        .step
+        .map(|it| format!(": {it}"))
+        .unwrap_or_default();
+    tell(format_args!("waiting for {subject} ({seconds} s){step}"));
 }
 
 fn help_for(diagnostic: &Diagnostic) -> String {

@@ -5,7 +5,7 @@ mod args;
 mod compare;
 mod table;
 
-pub use advice::{help_after, worded};
+pub use advice::{help_after, show_progress, worded};
 pub use args::Args;
 
 use std::io::{self, Write};

@@ -36,6 +36,6 @@ pub use product::Bundle;
 pub use project::cargo::{Binary, CargoConfig, Features, Project, Selection};
 pub use project::origin::Origin;
 pub use project::site::{ProvidedCrate, Site, SizeLimit};
-pub use project::{CrateSize, Diagnostic, Remedy};
+pub use project::{on_progress, CrateSize, Diagnostic, Progress, Remedy};
 pub use request::Request;
 pub use verify::{Compilation, Compiled, Purpose};

@@ -27,6 +27,7 @@ use anyhow::{anyhow, Result};
 use cargo_metadata::Edition;
 use proc_macro2::TokenStream;
 use project::cargo::{CrateId, Graph, Project};
+use project::Waiting;
 
 use self::library::Libraries;
 use self::reply::Reply;
@@ -96,6 +97,7 @@ impl<'a> Macros<'a> {
         };
         let server = server.as_mut().map_err(|error| anyhow!("{error:#}"))?;
         let request = Request::of(call);
+        let _waiting = Waiting::on(format!("the procedural macro `{}`", call.name));
         let lines = server.ask(&request.text)?;
         Reply::read(&lines)?.into_tokens(call, &request.spans, &mut self.marks)
     }

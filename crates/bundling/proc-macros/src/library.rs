@@ -15,6 +15,7 @@ use itertools::Itertools;
 use project::cargo::cargo_variables;
 use project::cargo::{BuildOutput, Crate, CrateId, Goal, Graph, Project};
 use project::work_folder::WorkFolder;
+use project::Task;
 
 use super::Entry;
 
@@ -178,10 +179,7 @@ impl<'a> Libraries<'a> {
         rustc
             .arg(&unfinished)
             .current_dir(folder_of(&krate.target.src_path));
-        let finished = rustc
-            .stdin(fs::File::open(root)?)
-            .output()
-            .context("cannot start rustc")?;
+        let finished = Task::output_on(&mut rustc, fs::File::open(root)?)?;
         ensure!(
             finished.status.success(),
             "`{}` does not compile with the bundler's driver added:\n{}",

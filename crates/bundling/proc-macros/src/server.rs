@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 use std::fs;
 use std::io::{self, BufRead, BufReader, PipeReader, Write};
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 
 use anyhow::{bail, ensure, Context, Result};
 use project::cargo::{Crate, Project};
 use project::work_folder::WorkFolder;
+use project::Task;
 
 use super::library::{folder_of, Library};
 
@@ -21,7 +22,7 @@ macro_rules! parse {
 "#;
 
 pub struct Server {
-    rustc: Child,
+    rustc: Task,
     /// The driver's lines, among whatever rustc and the macros print.
     printed: BufReader<PipeReader>,
     folder: WorkFolder,
@@ -40,7 +41,8 @@ impl Server {
         let root = folder.path().join("root.rs");
         fs::write(&root, ROOT)?;
         let (printed, printer) = io::pipe()?;
-        let rustc = Command::new(&library.rustc)
+        let mut command = Command::new(&library.rustc);
+        command
             .args(["--crate-name", &caller.name(), "--crate-type=lib"])
             .args(["--edition=2021", "--emit=metadata", "--cap-lints=allow"])
             .arg(format!("--extern=driver={}", library.file.display()))
@@ -58,10 +60,12 @@ impl Server {
             })
             .stdin(Stdio::piped())
             .stdout(printer.try_clone()?)
-            .stderr(printer)
-            .spawn();
+            .stderr(printer);
+        let rustc = Task::start(&mut command)?;
+        // It holds the pipe's other end, which would hide that rustc has stopped.
+        drop(command);
         let mut server = Self {
-            rustc: rustc.context("cannot start rustc")?,
+            rustc,
             printed: BufReader::new(printed),
             folder,
             requests: 0,
@@ -76,7 +80,7 @@ impl Server {
         self.requests += 1;
         let file = self.folder.path().join(format!("{}.rs", self.requests));
         fs::write(&file, request)?;
-        let input = self.rustc.stdin.as_mut().context("no pipe")?;
+        let input = self.rustc.child.stdin.as_mut().context("no pipe")?;
         writeln!(input, "{file:?}").context("rustc has stopped")?;
         let (lines, complaints) = self.listen()?;
         ensure!(!lines.is_empty(), "rustc rejects its input:\n{complaints}");
@@ -96,13 +100,5 @@ impl Server {
             }
         }
         bail!("rustc has stopped:\n{}", others.trim())
-    }
-}
-
-impl Drop for Server {
-    fn drop(&mut self) {
-        // Both fail only if rustc has already finished.
-        let _ = self.rustc.kill();
-        let _ = self.rustc.wait();
     }
 }

@@ -6,6 +6,8 @@ pub mod cargo;
 mod diagnostic;
 pub mod origin;
 pub mod site;
+mod task;
 pub mod work_folder;
 
 pub use diagnostic::{CrateSize, Diagnostic, Remedy};
+pub use task::{on_progress, Progress, Task, Waiting};

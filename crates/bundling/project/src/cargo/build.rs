@@ -7,7 +7,8 @@ use anyhow::{bail, Context, Result};
 use cargo_metadata::{Artifact, BuildScript, CompilerMessage, Edition, Message};
 use itertools::Itertools;
 
-use super::{output_of, Binary, Project, HOST_PLATFORM};
+use super::{Binary, Project, HOST_PLATFORM};
+use crate::Task;
 
 /// Why cargo is asked to check a binary, which it does for release.
 #[derive(Clone, Copy)]
@@ -50,7 +51,7 @@ impl BuildOutput {
 
     /// Runs a `cargo check` or `cargo build`.
     pub fn of_command(mut command: Command) -> Result<Self> {
-        let finished = output_of(command.arg("--message-format=json"))?;
+        let finished = Task::output_of(command.arg("--message-format=json"))?;
         let mut output = Self::default();
         for message in Message::parse_stream(&finished.stdout[..]) {
             match message? {

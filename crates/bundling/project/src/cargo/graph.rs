@@ -5,7 +5,7 @@ use std::ops::Index;
 
 use anyhow::{Context, Result};
 use cargo_metadata::{DependencyKind, NodeDep, Package, PackageId, Target};
-use cargo_platform::Platform;
+use cargo_platform::{Cfg, CfgExpr, Platform};
 use itertools::Itertools;
 
 use super::{stdout_of, Binary, Project};
@@ -250,7 +250,9 @@ fn link_to<'p>(project: &'p Project, dependent: &Crate, dependency: &NodeDep) ->
     });
     let platforms = linked
         .map(|info| match &info.target {
-            Some(Platform::Cfg(predicate)) => Some(predicate.to_string()),
+            Some(Platform::Cfg(predicate)) => {
+                about_platform(predicate, true).map(|it| it.to_string())
+            }
             _ => None,
         })
         .collect_vec();
@@ -264,6 +266,39 @@ fn link_to<'p>(project: &'p Project, dependent: &Crate, dependency: &NodeDep) ->
         target: library_of(package)?,
         platforms: Option::from_iter(platforms).unwrap_or_default(),
     })
+}
+
+/// A condition on the platform alone that has the value `wanted` wherever `predicate` may have it;
+/// `None` if that is everywhere.
+///
+/// Only the platform is the same to cargo and to the judge's compiler. For one, cargo takes
+/// `debug_assertions` to hold even in a release build.
+fn about_platform(predicate: &CfgExpr, wanted: bool) -> Option<CfgExpr> {
+    match predicate {
+        CfgExpr::Not(operand) => Some(CfgExpr::Not(about_platform(operand, !wanted)?.into())),
+        CfgExpr::All(operands) | CfgExpr::Any(operands) => {
+            let is_all = matches!(predicate, CfgExpr::All(_));
+            let operands = operands.iter().map(|it| about_platform(it, wanted));
+            let operands = if is_all == wanted {
+                operands.flatten().collect()
+            } else {
+                operands.collect::<Option<_>>()?
+            };
+            Some(if is_all {
+                CfgExpr::All(operands)
+            } else {
+                CfgExpr::Any(operands)
+            })
+        }
+        CfgExpr::Value(Cfg::Name(name) | Cfg::KeyPair(name, _)) => match name.as_str() {
+            "target_feature" => None,
+            name if name.starts_with("target_") || name == "unix" || name == "windows" => {
+                Some(predicate.clone())
+            }
+            _ => None,
+        },
+        CfgExpr::True | CfgExpr::False => None,
+    }
 }
 
 /// Reads `DEPTH|FEATURES|NAME vVERSION (SOURCE)`.
@@ -286,4 +321,28 @@ fn parse_tree_line<'p>(
     })?;
     let features = features.split_terminator(',').map(str::to_owned);
     Some((depth.parse().ok()?, features.collect(), package))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_platform_can_switch_a_dependency_off() {
+        for (predicate, expected) in [
+            ("debug_assertions", None),
+            ("not(ONLINE_JUDGE)", None),
+            ("any(unix, local)", None),
+            ("not(all(unix, local))", None),
+            ("all(unix, debug_assertions)", Some("all(unix)")),
+            ("not(any(windows, test))", Some("not(any(windows))")),
+        ] {
+            let found = about_platform(&predicate.parse().unwrap(), true);
+            assert_eq!(
+                found.map(|it| it.to_string()).as_deref(),
+                expected,
+                "{predicate}"
+            );
+        }
+    }
 }

@@ -20,9 +20,11 @@ pub use variables::cargo_variables;
 
 use std::ffi::OsString;
 use std::path::Path;
-use std::process::{Command, Output, Stdio};
+use std::process::Command;
 
-use anyhow::{bail, Context, Result};
+use anyhow::{bail, Result};
+
+use crate::Task;
 
 /// This machine's target triple.
 pub const HOST_PLATFORM: &str = env!("HOST_PLATFORM");
@@ -41,14 +43,9 @@ pub fn cargo(subcommand: &str, manifest: &Path) -> Command {
     command
 }
 
-fn output_of(command: &mut Command) -> Result<Output> {
-    let output = command.stdin(Stdio::null()).output();
-    output.with_context(|| format!("cannot start {}", command.get_program().to_string_lossy()))
-}
-
 /// What a command prints, or its complaint as the error.
 pub fn stdout_of(command: &mut Command) -> Result<String> {
-    let output = output_of(command)?;
+    let output = Task::output_of(command)?;
     if !output.status.success() {
         let complaint = String::from_utf8_lossy(&output.stderr);
         bail!("{}", complaint.trim().trim_start_matches("error: "));
