@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
-use project::cargo::{release_settings, Crate, CrateId, Graph, Project};
+use project::cargo::{unusual_options, Crate, CrateId, Graph, Project};
 use project::site::Site;
 use project::{Diagnostic, Remedy};
 
@@ -20,12 +20,7 @@ pub fn all(
     options: &Options,
 ) -> Vec<Diagnostic> {
     let site = &options.site;
-    let profile = release_settings(project).into_iter().map(|setting| {
-        let (place, line, effect) = (setting.place, setting.line, setting.effect);
-        Diagnostic::new(format!(
-            "{place}: [profile.release] sets `{line}`, which the judge will not: there {effect}"
-        ))
-    });
+    let profile = unusual_options(project, &graph.config).into_iter();
     let versions = graph
         .ids()
         .filter_map(|id| of_version(graph, id, inlined.contains(&id), site));

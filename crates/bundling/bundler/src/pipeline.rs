@@ -4,7 +4,7 @@ use anyhow::{bail, Result};
 use cargo_metadata::Edition;
 use program::load;
 use program::resolve::{Globs, Resolver};
-use project::cargo::{Binary, CrateId, Graph, Project, Supply};
+use project::cargo::{Binary, Config, CrateId, Graph, Project, Supply};
 use project::origin;
 use project::{Diagnostic, Remedy};
 use prune::{prune, Kept, Tactics};
@@ -65,6 +65,7 @@ fn with_pruned_program<T>(
     let widened = project.widened_for(binary)?;
     let project = widened.as_ref().unwrap_or(project);
     let mut graph = Graph::of(project, binary, &options.site)?;
+    graph.config = Config::of(binary.folder(), options.cargo_config)?;
     logging::stub_out(&mut graph, Logging::Mute);
     leave_libc_unread(&mut graph);
     let natural_edition = binary.target.edition.max(Edition::E2021);

@@ -8,7 +8,7 @@ use cargo_metadata::{DependencyKind, NodeDep, Package, PackageId, Target};
 use cargo_platform::{Cfg, CfgExpr, Platform};
 use itertools::Itertools;
 
-use super::{stdout_of, Binary, Project};
+use super::{stdout_of, Binary, Config, Project};
 use crate::site::Site;
 
 /// A position in a [`Graph`].
@@ -43,11 +43,15 @@ pub struct Crate<'p> {
     pub externs: BTreeMap<String, CrateId>,
     /// The `cfg` predicates under which it is linked; empty if it always is.
     pub platforms: Vec<String>,
+    /// Whether rustc is known to leave it out of the program, because no compiled code names it.
+    pub is_unlinked: bool,
 }
 
 /// The binary first, then its dependencies, nearest first.
 pub struct Graph<'p> {
     pub binary: Binary<'p>,
+    /// Cargo's configuration, with the user's choice about it.
+    pub config: Config,
     crates: Vec<Crate<'p>>,
 }
 
@@ -81,6 +85,7 @@ impl<'p> Graph<'p> {
         }
         let mut graph = Self {
             binary,
+            config: Config::default(),
             crates: Vec::new(),
         };
         let new_crate = |package: &'p Package, target: &'p Target| {
@@ -92,6 +97,7 @@ impl<'p> Graph<'p> {
                 features: features.unwrap_or_default(),
                 externs: BTreeMap::new(),
                 platforms: Vec::new(),
+                is_unlinked: false,
             };
             krate.supply = supply_of(&krate, site);
             krate
@@ -126,6 +132,10 @@ impl<'p> Graph<'p> {
 
     pub fn set_supply(&mut self, id: CrateId, supply: Supply) {
         self.crates[id.0].supply = supply;
+    }
+
+    pub fn set_unlinked(&mut self, id: CrateId) {
+        self.crates[id.0].is_unlinked = true;
     }
 
     /// `id` and everything that it depends on, directly or not.
