@@ -1,4 +1,4 @@
-/* Roots and logarithms with PARI, by its word-sized functions where it has them. */
+/* Roots, logarithms and factors with PARI, by its word-sized functions where it has them. */
 #include <pari/pari.h>
 #include <stdint.h>
 
@@ -10,6 +10,7 @@ static pari_sp enter(void) {
     return avma;
 }
 
+/* Each coefficient fits 64 bits. */
 static GEN polynomial(const __int128 *coefficients, size_t len, uint64_t prime) {
     GEN f = cgetg(len + 2, t_VECSMALL);
     f[1] = evalvarn(0);
@@ -38,4 +39,10 @@ uint64_t peer_sqrt_mod(uint64_t value, uint64_t prime) {
 uint64_t peer_discrete_log(uint64_t base, uint64_t target, uint64_t modulus) {
     pari_sp top = enter();
     return gc_ulong(top, itou(znlog(utoi(target), mkintmodu(base, modulus), NULL)));
+}
+
+/* The low word of the least prime factor of high * 2^64 + low. */
+uint64_t peer_least_factor(uint64_t high, uint64_t low) {
+    pari_sp top = enter();
+    return gc_ulong(top, mod2BIL(gcoeff(Z_factor(uutoi(high, low)), 1, 1)));
 }

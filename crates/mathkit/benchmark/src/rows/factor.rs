@@ -9,11 +9,19 @@ use crate::c_peers::CPeers;
 use crate::inputs::{random_prime, sample, seeded, Random, Rng};
 use crate::table::{each, Table};
 
-pub fn rows(table: &mut Table, _peers: &CPeers) {
+pub fn rows(table: &mut Table, peers: &CPeers) {
     let random = &mut seeded();
     factorize_rows(table, random);
     small_prime_row(table, random);
+    flint_rows(table, peers, random);
     totient_row(table);
+}
+
+fn sum_of_factors(&n: &u64) -> u64 {
+    mathkit::factorize(n)
+        .iter()
+        .map(|&(p, k)| p * u64::from(k))
+        .sum()
 }
 
 fn factorize_rows(table: &mut Table, random: &mut Random) {
@@ -23,12 +31,7 @@ fn factorize_rows(table: &mut Table, random: &mut Random) {
         ("factorize, random u64", any),
         ("factorize, two 32-bit primes", hard),
     ] {
-        let ours = each(&inputs, |&n| {
-            mathkit::factorize(n)
-                .iter()
-                .map(|&(p, k)| p * u64::from(k))
-                .sum()
-        });
+        let ours = each(&inputs, sum_of_factors);
         let peer = each(&inputs, |&n| {
             let found = machine_factor::factorize(n);
             (0..found.len)
@@ -57,6 +60,35 @@ fn small_prime_row(table: &mut Table, random: &mut Random) {
         ours,
         &[("num-prime", Some(peer))],
     );
+}
+
+fn flint_rows(table: &mut Table, peers: &CPeers, random: &mut Random) {
+    // SAFETY: this is the signature in the shim.
+    let flint: Option<extern "C" fn(u64) -> u64> =
+        unsafe { peers.function("flint", "sum_of_factors") };
+    for (name, inputs) in [
+        (
+            "random u32",
+            sample(50_000, || random.next_u32().max(1).into()),
+        ),
+        (
+            "the cube of a 21-bit prime",
+            sample(5000, || random_prime(random, 21).pow(3)),
+        ),
+        (
+            "the fifth power of a 12-bit prime",
+            sample(5000, || random_prime(random, 12).pow(5)),
+        ),
+    ] {
+        let peer = flint.map(|run| each(&inputs, move |&n| run(n)));
+        let ours = each(&inputs, sum_of_factors);
+        table.versus(
+            &format!("factorize, {name}"),
+            inputs.len(),
+            ours,
+            &[("FLINT", peer)],
+        );
+    }
 }
 
 fn totient_row(table: &mut Table) {

@@ -2,8 +2,10 @@
 
 mod arithmetic;
 mod factor;
+mod mod_int;
 mod modular;
 mod polynomial;
+mod primality;
 mod primes;
 
 use crate::c_peers::CPeers;
@@ -11,8 +13,10 @@ use crate::table::Table;
 
 pub fn all(table: &mut Table, peers: &CPeers) {
     arithmetic::rows(table, peers);
+    primality::rows(table, peers);
     primes::rows(table, peers);
     factor::rows(table, peers);
+    mod_int::rows(table, peers);
     modular::rows(table, peers);
     polynomial::rows(table, peers);
 }

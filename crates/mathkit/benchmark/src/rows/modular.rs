@@ -1,4 +1,4 @@
-//! Square roots and discrete logarithms.
+//! Square roots, discrete logarithms and binomials.
 
 use crate::c_peers::CPeers;
 use crate::inputs::{random_prime, sample, seeded, Random, Rng};
@@ -8,6 +8,7 @@ pub fn rows(table: &mut Table, peers: &CPeers) {
     let random = &mut seeded();
     sqrt_rows(table, peers, random);
     discrete_log_rows(table, peers, random);
+    binomial_row(table, peers);
 }
 
 fn sqrt_rows(table: &mut Table, peers: &CPeers, random: &mut Random) {
@@ -51,4 +52,19 @@ fn discrete_log_rows(table: &mut Table, peers: &CPeers, random: &mut Random) {
             &[("PARI", pari)],
         );
     }
+}
+
+fn binomial_row(table: &mut Table, peers: &CPeers) {
+    type Binomial = extern "C" fn(n: u64, k: u64, prime: u64) -> u64;
+    // SAFETY: this is the signature in the shim.
+    let binomial: Option<Binomial> = unsafe { peers.function("flint", "binomial") };
+    let case = &[(1_000_000_000, 400_000_000, 1_000_000_007)];
+    let ours = each(case, |&(n, k, prime)| mathkit::binomial_mod(n, k, prime));
+    let flint = binomial.map(|run| each(case, move |&(n, k, prime)| run(n, k, prime)));
+    table.versus(
+        "binomial_mod(10^9, 4·10^8, 10^9 + 7)",
+        1,
+        ours,
+        &[("FLINT", flint)],
+    );
 }

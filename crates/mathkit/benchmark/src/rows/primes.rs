@@ -1,41 +1,17 @@
-//! Testing, listing and counting primes.
+//! Listing and counting primes.
 
 use crate::c_peers::CPeers;
-use crate::inputs::{random_prime, sample, seeded, Random, Rng};
+use crate::inputs::{sample, seeded, Random, Rng};
 use crate::table::{each, Table};
 
 pub fn rows(table: &mut Table, peers: &CPeers) {
     let random = &mut seeded();
-    is_prime_rows(table, random);
-    small_prime_rows(table, random);
+    next_prime_row(table, random);
     range_rows(table, peers);
     count_rows(table, peers);
 }
 
-fn is_prime_rows(table: &mut Table, random: &mut Random) {
-    let odd = sample(400_000, || random.next_u64() | 1);
-    let primes = sample(50_000, || random_prime(random, 64));
-    for (name, inputs) in [
-        ("is_prime, random odd values", odd),
-        ("is_prime, 64-bit primes", primes),
-    ] {
-        let ours = each(&inputs, |&n| mathkit::is_prime(n).into());
-        let peer = each(&inputs, |&n| machine_prime::is_prime(n).into());
-        table.versus(name, inputs.len(), ours, &[("machine-prime", Some(peer))]);
-    }
-}
-
-fn small_prime_rows(table: &mut Table, random: &mut Random) {
-    let primes = sample(100_000, || random_prime(random, 32));
-    let ours = each(&primes, |&n| mathkit::is_prime(n).into());
-    let peer = each(&primes, |&n| num_prime::nt_funcs::is_prime64(n).into());
-    table.versus(
-        "is_prime, 32-bit primes",
-        primes.len(),
-        ours,
-        &[("num-prime", Some(peer))],
-    );
-
+fn next_prime_row(table: &mut Table, random: &mut Random) {
     let starts = sample(50_000, || (1 << 30) + random.next_u64() % (1 << 26));
     let ours = each(&starts, |&n| mathkit::primes(n..).next().unwrap());
     let peer = each(&starts, |&n| {
