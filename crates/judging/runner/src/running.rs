@@ -5,8 +5,7 @@ use std::collections::VecDeque;
 use std::io;
 use std::time::Duration;
 
-use tempfile::TempDir;
-
+use crate::remedy::Remedy;
 use crate::text::printable_lines;
 use crate::unjudged::Unjudged;
 use process::Program;
@@ -50,7 +49,7 @@ pub(crate) struct RunningProgram {
     holds_back_last_line: bool,
     stderr_tail: VecDeque<u8>,
     last_activity: Activity,
-    fresh_folder: Option<TempDir>,
+    is_confined: bool,
 }
 
 impl RunningProgram {
@@ -64,21 +63,19 @@ impl RunningProgram {
         if process::is_interrupted() {
             return Err(Unjudged::Interrupted);
         }
-        let (mut command, fresh_folder) = program.command()?;
-        if role == Role::Contestant {
-            for variable in UNBUFFERING_VARIABLES {
-                command.env_remove(variable);
-            }
-        }
+        let program = match role {
+            Role::Contestant => program.clone().without_env(UNBUFFERING_VARIABLES),
+            Role::Judge => program.clone().as_tool(),
+        };
         let stack_bytes = memory_mib.min(MAX_STACK_MIB) << 20;
         let process =
-            Process::spawn(command, input, stack_bytes).map_err(|cause| Unjudged::CannotStart {
+            Process::spawn(&program, input, stack_bytes).map_err(|cause| Unjudged::CannotStart {
                 program: program.to_string(),
                 cause,
             })?;
         Ok(Self {
             role,
-            fresh_folder,
+            is_confined: program.confinement().is_in_force(),
             process,
             queue: VecDeque::new(),
             close_when_sent: false,
@@ -161,6 +158,18 @@ impl RunningProgram {
         Ok(lines.split_off(lines.len().saturating_sub(STDERR_TAIL_LINES)))
     }
 
+    /// The remedy for a confined program that `said` or ended as if it was refused something.
+    pub fn remedy_for_denial(&mut self, said: &[String]) -> io::Result<Option<Remedy>> {
+        let (status, usage) = self.process.end()?;
+        let ending = process::describe_exit(status);
+        let mut texts = said.iter().chain([&ending]);
+        let is_denied = usage.had_too_many_tasks || texts.any(|text| process::looks_denied(text));
+        if self.is_confined && is_denied {
+            return Ok(Some(Remedy::Unconfine));
+        }
+        Ok(None)
+    }
+
     fn collect_stderr(&mut self) -> io::Result<bool> {
         let most = match self.role {
             Role::Contestant => STDERR_TAIL_BYTES,
@@ -191,14 +200,6 @@ impl RunningProgram {
         if self.queue.is_empty() && self.close_when_sent {
             self.process.close_input();
         }
-    }
-}
-
-impl Drop for RunningProgram {
-    /// The folder goes after the processes that write to it, and before a held-back Ctrl-C.
-    fn drop(&mut self) {
-        let _ = self.process.end();
-        self.fresh_folder = None;
     }
 }
 

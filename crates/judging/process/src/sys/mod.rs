@@ -1,67 +1,83 @@
-//! Every system call of the runner, behind one interface: one implementation for Unix, and a
-//! portable one that needs only the standard library.
+//! Every system call, behind one interface with an implementation for Unix and one for Windows.
 
-#[cfg_attr(all(unix, not(judges_portable)), path = "unix/mod.rs")]
-#[cfg_attr(any(not(unix), judges_portable), path = "portable.rs")]
+#[cfg_attr(unix, path = "unix/mod.rs")]
+#[cfg_attr(windows, path = "windows/mod.rs")]
 mod system;
 
 use std::fs::File;
+use std::io;
 use std::process::Stdio;
 use std::time::Duration;
 
-pub use system::{describe_exit, is_interrupted, wait, Process, SignalDeferral};
-
-/// Ends this process's standard output, so that its reader sees the end while the process runs on.
-/// It does nothing on systems other than Unix.
-pub fn close_own_output() -> std::io::Result<()> {
-    #[cfg(unix)]
-    rustix::stdio::dup2_stdout(File::options().write(true).open("/dev/null")?)?;
-    Ok(())
-}
+pub(crate) use system::check_sandbox;
+pub(crate) use system::files::{identity, is_executable, link, remove_by_force};
+pub use system::{close_own_output, describe_exit, is_interrupted, wait, Process, SignalDeferral};
 
 /// The most that one read returns.
 const READ_BYTES: usize = 1 << 16;
 
+#[cfg_attr(target_os = "linux", allow(dead_code))]
+const NEEDS_LINUX: crate::CannotConfine =
+    crate::CannotConfine("that takes Linux, on x86-64 or ARM64");
+
 /// Where a process's standard input comes from.
+#[derive(Debug)]
 pub enum Input {
+    /// What [`Process::write`] is given.
     Pipe,
+    /// A copy of this file, which leads back neither to the file nor to its folder.
     File(File),
+    /// It is at its end at once.
     Nothing,
 }
 
-impl From<Input> for Stdio {
-    fn from(input: Input) -> Self {
-        match input {
-            Input::Pipe => Self::piped(),
-            Input::File(file) => file.into(),
-            Input::Nothing => Self::null(),
-        }
+impl Input {
+    fn into_stdio(self) -> io::Result<Stdio> {
+        Ok(match self {
+            Self::Pipe => Stdio::piped(),
+            Self::File(mut file) => {
+                let mut copy = system::files::nameless_file()?;
+                io::copy(&mut file, &mut copy)?;
+                io::Seek::rewind(&mut copy)?;
+                copy.into()
+            }
+            Self::Nothing => Stdio::null(),
+        })
     }
 }
 
-#[derive(Clone, Copy)]
+/// One of the two pipes that a process writes to.
+#[derive(Clone, Copy, Debug)]
 pub enum Stream {
+    /// Standard output.
     Output,
+    /// Standard error.
     Error,
 }
 
-/// Which of a process's pipes should end a wait, besides standard error.
-#[derive(Clone, Copy)]
+/// Which of a process's pipes should end a [`wait`], besides standard error.
+#[derive(Clone, Copy, Debug)]
 pub struct Interest {
+    /// There is something to write, once the pipe has room.
     pub input: bool,
+    /// Its output is wanted.
     pub output: bool,
 }
 
-/// What a process and its descendants have used, as far as the system tells.
-#[derive(Clone, Copy, Default)]
+/// What a process and its descendants have used. A figure that the system does not tell is `None`.
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Usage {
+    /// User and system time, over all threads.
     pub cpu_time: Option<Duration>,
+    /// The most resident memory: that of the largest process, or of all if that is over the limit.
     pub peak_kib: Option<u64>,
+    /// It was killed for going past [`MAX_PROCESSES`](crate::MAX_PROCESSES) or
+    /// [`MAX_THREADS`](crate::MAX_THREADS).
+    pub had_too_many_tasks: bool,
 }
 
 /// What a process and its descendants are doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(any(not(target_os = "linux"), judges_portable), expect(dead_code))]
 pub enum Activity {
     /// Some thread is running, or would if it had a core.
     Running,
@@ -69,8 +85,11 @@ pub enum Activity {
     Asleep,
     /// No thread runs and one waits for input, but something else may wake them.
     Listening,
-    /// Only input can wake them. The count of context switches grows whenever one has run.
-    Starved { switches: u64 },
+    /// Only input can wake them.
+    Starved {
+        /// It grows whenever a thread has run.
+        switches: u64,
+    },
     /// The system does not tell.
     Unknown,
 }

@@ -3,14 +3,14 @@
 use std::io;
 use std::time::{Duration, Instant};
 
+use process::{Activity, Input, Program, Usage, MAX_PROCESSES, MAX_THREADS};
+
 use super::{OpponentState, TICK};
 use crate::blame::{Ending, Stop};
 use crate::limits::Limits;
 use crate::running::{Role, RunningProgram};
 use crate::unjudged::Unjudged;
 use crate::verdict::{Fault, Verdict};
-use process::Program;
-use process::{Activity, Input, Usage};
 
 /// How often to look for an exit that is probably under way.
 const EXIT_TICK: Duration = Duration::from_micros(100);
@@ -148,7 +148,7 @@ impl LimitedProgram {
             Stop::Exited if !status.success() => Stop::Crashed(process::describe_exit(status)),
             other => other,
         };
-        let excess = excess(usage, self.limits);
+        let excess = final_excess(usage, self.wall_time, self.limits);
         Ok((
             Ending {
                 stop,
@@ -161,13 +161,52 @@ impl LimitedProgram {
 }
 
 fn excess(usage: Usage, limits: Limits) -> Option<Fault> {
+    if usage.had_too_many_tasks {
+        let reason = format!("had more than {MAX_PROCESSES} processes or {MAX_THREADS} threads");
+        return Some(Fault::new(Verdict::RuntimeError, reason));
+    }
     if let Some(peak_kib) = usage.peak_kib.filter(|&peak| peak > limits.memory_kib()) {
         let (used, limit) = (peak_kib.div_ceil(1024), limits.memory_mib);
         let reason = format!("reached {used} MiB of memory; the limit is {limit} MiB");
         return Some(Fault::new(Verdict::MemoryLimitExceeded, reason));
     }
-    (usage.cpu_time > Some(limits.cpu_time)).then(|| {
+    if usage.cpu_time > Some(limits.cpu_time) {
         let reason = format!("used more than {:?} of CPU time", limits.cpu_time);
-        Fault::new(Verdict::TimeLimitExceeded, reason)
-    })
+        return Some(Fault::new(Verdict::TimeLimitExceeded, reason));
+    }
+    None
+}
+
+/// A limit that was not measured must not pass as met, so wall-clock time stands in for CPU time.
+fn final_excess(usage: Usage, wall_time: Duration, limits: Limits) -> Option<Fault> {
+    let (measured, limit) = (excess(usage, limits), limits.cpu_time);
+    if measured.is_none() && usage.cpu_time.is_none() && wall_time > limit {
+        let reason = format!("ran for more than {limit:?}, and its CPU time could not be measured");
+        return Some(Fault::new(Verdict::TimeLimitExceeded, reason));
+    }
+    measured
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn wall_time_stands_in_only_for_cpu_time_that_was_not_measured() {
+        let too_slow = Some(Verdict::TimeLimitExceeded);
+        for (cpu_ms, wall_ms, expected) in [
+            (None, 900, None),
+            (None, 1_100, too_slow),
+            (Some(10), 1_100, None),
+            (Some(1_100), 600, too_slow),
+        ] {
+            let usage = Usage {
+                cpu_time: cpu_ms.map(Duration::from_millis),
+                ..Usage::default()
+            };
+            let wall_time = Duration::from_millis(wall_ms);
+            let fault = final_excess(usage, wall_time, Limits::of_statement(1, 64));
+            assert_eq!(fault.map(|it| it.verdict), expected, "{cpu_ms:?} {wall_ms}");
+        }
+    }
 }

@@ -1,16 +1,27 @@
 //! Processes on Unix: a process group each, non-blocking pipes and `poll`.
 
+pub(crate) mod files;
+mod janitor;
 mod polling;
 mod rusage;
+#[cfg_attr(
+    not(all(
+        target_os = "linux",
+        any(target_arch = "x86_64", target_arch = "aarch64")
+    )),
+    path = "no_sandbox.rs"
+)]
+mod sandbox;
 mod signals;
 #[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
 #[cfg_attr(not(target_os = "linux"), path = "other.rs")]
 mod tree;
 
+use std::fs::File;
 use std::io::{self, Read};
 use std::os::fd::OwnedFd;
 use std::os::unix::process::CommandExt;
-use std::process::{Command, ExitStatus, Stdio};
+use std::process::{ExitStatus, Stdio};
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags};
@@ -18,12 +29,18 @@ use rustix::io::Errno;
 use rustix::process::{Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions};
 
 use super::{Activity, Input, Interest, Stream, Usage, READ_BYTES};
+use crate::launch::Launch;
+use crate::{Program, Scratch};
+use janitor::Ticket;
+pub(crate) use sandbox::check_sandbox;
+use sandbox::{Sandbox, Warden};
 pub use signals::{describe_exit, is_interrupted, SignalDeferral};
 use tree::ProcessTree;
 
 /// How much a forked child may grow between measuring itself and `exec`.
 const FORK_GROWTH_KIB: u64 = 512;
 
+/// One run of a [`Program`], with all that it starts. Dropping it ends them.
 pub struct Process {
     leader: Pid,
     tree: ProcessTree,
@@ -38,6 +55,11 @@ pub struct Process {
     /// `ru_maxrss` starts from the size of the fork, so only a figure above this is the program's.
     inherited_kib: u64,
     ended: Option<(ExitStatus, Usage)>,
+    warden: Option<Warden>,
+    is_warden_asked: bool,
+    ticket: Option<Ticket>,
+    /// The folder goes after the processes that write to it, and before a held-back Ctrl-C.
+    _folder: Option<Scratch>,
     _deferral: SignalDeferral,
 }
 
@@ -49,9 +71,16 @@ struct Output {
 }
 
 impl Process {
-    pub fn spawn(mut command: Command, input: Input, stack_bytes: u64) -> io::Result<Self> {
+    /// Starts `program`, with a stack that may grow to `stack_bytes`.
+    pub fn spawn(program: &Program, input: Input, stack_bytes: u64) -> io::Result<Self> {
         let deferral = SignalDeferral::begin();
-        let mut tree = ProcessTree::prepare(&mut command);
+        let Launch {
+            mut command,
+            folder,
+            policy,
+        } = Launch::of(program)?;
+        let ticket = Ticket::for_command(&mut command);
+        let mut tree = ProcessTree::prepare(ticket.mark(), policy.is_some());
         let (mut size_reader, size_writer) = io::pipe()?;
         let mut stack = rustix::process::getrlimit(Resource::Stack);
         stack.current = Some(stack_bytes.min(stack.maximum.unwrap_or(u64::MAX)));
@@ -72,10 +101,12 @@ impl Process {
         };
         // SAFETY: the closure makes only system calls; it neither allocates nor takes a lock.
         unsafe { command.pre_exec(prepare_child) };
+        let sandbox = policy.map(|policy| Sandbox::around(&mut command, policy));
+        let sandbox = sandbox.transpose()?;
         let piped = Stdio::piped;
         command
             .process_group(0)
-            .stdin(input)
+            .stdin(input.into_stdio()?)
             .stdout(piped())
             .stderr(piped());
         let mut child = command.spawn()?;
@@ -102,8 +133,15 @@ impl Process {
             buffer: vec![0; READ_BYTES].into(),
             inherited_kib: 0,
             ended: None,
+            warden: None,
+            is_warden_asked: false,
+            ticket: Some(ticket),
+            _folder: folder,
             _deferral: deferral,
         };
+        if let Some(sandbox) = sandbox {
+            process.warden = sandbox.entered_by(leader)?;
+        }
         let outputs = process.outputs.iter().flat_map(|output| &output.pipe);
         for pipe in outputs.chain(&process.input) {
             rustix::io::ioctl_fionbio(pipe, true)?;
@@ -138,6 +176,7 @@ impl Process {
         })
     }
 
+    /// Lets it see the end of its input.
     pub fn close_input(&mut self) {
         self.input = None;
     }
@@ -172,12 +211,14 @@ impl Process {
         Ok(self.buffer[..length].to_vec())
     }
 
+    /// Whether the end of `stream` has been read.
     pub fn has_closed(&self, stream: Stream) -> bool {
         self.outputs[stream as usize].pipe.is_none()
     }
 
-    /// The leader is not reaped here, so that its id stays reserved for the group.
+    /// Whether the first process has exited.
     pub fn has_exited(&mut self) -> io::Result<bool> {
+        // It is not reaped here, so that its id stays reserved for the group.
         let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
         Ok(rustix::process::waitid(WaitId::Pid(self.leader), options)?.is_some())
     }
@@ -187,6 +228,7 @@ impl Process {
         self.tree.usage(memory_limit_kib)
     }
 
+    /// What its threads are doing now.
     pub fn activity(&mut self) -> Activity {
         self.tree.activity()
     }
@@ -206,11 +248,13 @@ impl Process {
         let _ = rustix::process::kill_process_group(self.leader, Signal::KILL);
         let _ = rustix::process::kill_process(self.leader, Signal::KILL);
         self.tree.kill();
+        (self.ticket, self.warden) = (None, None);
         let (status, cpu_time, peak_kib) = rusage::reap(self.leader)?;
         let peak_kib = Some(peak_kib).filter(|&kib| kib > self.inherited_kib);
         let usage = Usage {
             cpu_time: sampled.cpu_time.max(Some(cpu_time)),
             peak_kib: sampled.peak_kib.max(peak_kib),
+            ..sampled
         };
         self.ended = Some((status, usage));
         for output in &mut self.outputs {
@@ -231,7 +275,8 @@ impl Drop for Process {
     }
 }
 
-/// Waits up to `timeout` for a pipe of interest to be ready, or for a signal.
+/// Waits up to `timeout` for a pipe of interest to be ready, or for a signal. A confined process
+/// needs this called while it runs, as some of its system calls are answered here.
 pub fn wait<const N: usize>(
     mut processes: [(&mut Process, Interest); N],
     timeout: Duration,
@@ -255,10 +300,25 @@ pub fn wait<const N: usize>(
                 flags.push((&mut output.is_ready, PollFlags::all()));
             }
         }
+        if let Some(warden) = &process.warden {
+            polled.push(PollFd::from_borrowed_fd(warden.requests(), PollFlags::IN));
+            flags.push((&mut process.is_warden_asked, PollFlags::all()));
+        }
     }
     polling::poll(&mut polled, timeout)?;
     for (pipe, (flag, events)) in polled.iter().zip(flags) {
         *flag = pipe.revents().intersects(events);
     }
+    for (process, _) in processes {
+        if std::mem::take(&mut process.is_warden_asked) {
+            process.warden.take_if(|warden| !warden.answer());
+        }
+    }
     Ok(())
+}
+
+/// Ends this process's standard output, so that its reader sees the end while the process runs on.
+pub fn close_own_output() -> io::Result<()> {
+    let nowhere = File::options().write(true).open("/dev/null")?;
+    Ok(rustix::stdio::dup2_stdout(nowhere)?)
 }

@@ -3,7 +3,6 @@
 
 use std::io;
 use std::os::fd::OwnedFd;
-use std::process::Command;
 use std::time::Duration;
 
 use rustix::process::Pid;
@@ -16,7 +15,7 @@ pub(super) struct ProcessTree {
 }
 
 impl ProcessTree {
-    pub fn prepare(_command: &mut Command) -> Self {
+    pub fn prepare(_mark: String, _is_confined: bool) -> Self {
         Self {
             leader: None,
             peak_kib: None,
@@ -30,8 +29,8 @@ impl ProcessTree {
     pub fn usage(&mut self, _memory_limit_kib: u64) -> Usage {
         self.peak_kib = self.peak_kib.max(self.leader.and_then(resident_kib));
         Usage {
-            cpu_time: None,
             peak_kib: self.peak_kib,
+            ..Usage::default()
         }
     }
 

@@ -11,7 +11,7 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use libc::c_int;
 use signal_hook::consts::{
-    SIGABRT, SIGBUS, SIGFPE, SIGHUP, SIGILL, SIGINT, SIGQUIT, SIGSEGV, SIGTERM,
+    SIGABRT, SIGBUS, SIGFPE, SIGHUP, SIGILL, SIGINT, SIGQUIT, SIGSEGV, SIGSYS, SIGTERM, SIGXFSZ,
 };
 use signal_hook::{flag, low_level};
 
@@ -39,9 +39,11 @@ static HANDLERS: LazyLock<Handlers> = LazyLock::new(|| {
 });
 
 /// While one of these lives, a signal that would end this process waits.
+#[derive(Debug)]
 pub struct SignalDeferral(());
 
 impl SignalDeferral {
+    /// Starts to hold such signals back.
     pub fn begin() -> Self {
         count_deferrals(1);
         Self(())
@@ -66,6 +68,7 @@ fn count_deferrals(change: isize) -> usize {
     *count
 }
 
+/// Whether a signal is being held back, so that all work should stop.
 pub fn is_interrupted() -> bool {
     HANDLERS.pending.load(SeqCst) != 0
 }
@@ -80,6 +83,7 @@ fn has_default_action(signal: c_int) -> bool {
     }
 }
 
+/// How a process ended, in words that go on from its name.
 pub fn describe_exit(status: ExitStatus) -> String {
     let Some(signal) = status.signal() else {
         return format!("exited with code {}", status.code().unwrap_or_default());
@@ -90,6 +94,8 @@ pub fn describe_exit(status: ExitStatus) -> String {
         SIGABRT => ": an abort or a failed assertion",
         SIGFPE => ": probably a division by zero",
         SIGILL => ": an illegal instruction",
+        SIGXFSZ => ": a file grew too large",
+        SIGSYS => ": a forbidden system call, as any of a 32-bit program is",
         _ => "",
     };
     match low_level::signal_name(signal) {

@@ -1,22 +1,22 @@
 //! A process and its descendants on Linux: finds them in `/proc`, measures them and ends them.
 
 mod activity;
+mod memory;
 mod procfs;
 
 use std::collections::HashSet;
 use std::os::fd::OwnedFd;
-use std::process::Command;
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 use std::{io, thread};
 
 use rustix::process::{Pid, Signal};
 
 use super::{Activity, Usage};
+use crate::confinement::{MAX_PROCESSES, MAX_THREADS};
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+pub(super) use procfs::tasks_on_machine;
 use procfs::Stat;
 
-/// Descendants inherit this variable, which gives away those that leave the process group.
-const MARK_VARIABLE: &str = "JUDGES_GAME";
 const OWN_THREAD: &str = "/proc/thread-self";
 /// How long to wait for killed members to be gone.
 const KILL_PATIENCE: Duration = Duration::from_secs(2);
@@ -31,6 +31,8 @@ pub(super) struct ProcessTree {
     /// The newest process id at each of the last two searches for members.
     searched_at: [Option<i32>; 2],
     mark: String,
+    /// Then no member can leave the process group, and their number has a cap.
+    is_confined: bool,
     input_inode: u64,
     usage: Usage,
     /// How long the runner's thread had waited for a core before this process started.
@@ -38,26 +40,21 @@ pub(super) struct ProcessTree {
 }
 
 impl ProcessTree {
-    /// Call this before `command` starts, and [`Self::found`] after.
-    pub fn prepare(command: &mut Command) -> Self {
-        static TREES: AtomicU64 = AtomicU64::new(0);
-        let id = format!(
-            "{}-{}",
-            std::process::id(),
-            TREES.fetch_add(1, Ordering::Relaxed)
-        );
-        command.env(MARK_VARIABLE, &id);
+    /// Call this before the process starts, and [`Self::found`] after. Its descendants have `mark`
+    /// in their environment.
+    pub fn prepare(mark: String, is_confined: bool) -> Self {
         Self {
             leader: 0,
             members: Vec::new(),
-            strangers: procfs::numbered("/proc").collect(),
-            mark: format!("{MARK_VARIABLE}={id}"),
+            strangers: HashSet::new(),
+            mark,
+            is_confined,
             searched_at: [None; 2],
             input_inode: 0,
             earlier_delay: procfs::run_delay(OWN_THREAD),
             usage: Usage {
-                cpu_time: None,
                 peak_kib: Some(0),
+                ..Usage::default()
             },
         }
     }
@@ -75,7 +72,9 @@ impl ProcessTree {
         self.find_any_new_members();
         // With parents read first, a child reaped meanwhile is missed once, never counted twice.
         let stats = self.members.iter().filter_map(|&member| Stat::of(member));
-        let ticks: u64 = stats.map(|stat| stat.cpu_ticks).sum();
+        let stats: Vec<Stat> = stats.collect();
+        self.enforce_caps(&stats);
+        let ticks: u64 = stats.iter().map(|stat| stat.cpu_ticks).sum();
         let millis = ticks * 1_000 / rustix::param::clock_ticks_per_second();
         self.usage.cpu_time = self.usage.cpu_time.max(Some(Duration::from_millis(millis)));
         self.sample_memory(memory_limit_kib);
@@ -120,6 +119,21 @@ impl ProcessTree {
         }
     }
 
+    fn enforce_caps(&mut self, members: &[Stat]) {
+        let threads: usize = members.iter().map(|stat| stat.threads).sum();
+        if self.is_confined && (members.len() > MAX_PROCESSES || threads > MAX_THREADS) {
+            self.usage.had_too_many_tasks = true;
+            if let Some(group) = Pid::from_raw(self.leader) {
+                let _ = rustix::process::kill_process_group(group, Signal::KILL);
+            }
+        }
+    }
+
+    fn sample_memory(&mut self, limit_kib: u64) {
+        let now = memory::peak_kib(&self.members, limit_kib);
+        self.usage.peak_kib = self.usage.peak_kib.max(now);
+    }
+
     /// A search reads all of `/proc`, so it is skipped while no process has started. Each start
     /// gets two, as an id is taken a moment before its process shows.
     fn find_any_new_members(&mut self) {
@@ -147,8 +161,16 @@ impl ProcessTree {
 
     /// `None` if it cannot be told yet.
     fn is_member(&self, process: i32) -> Option<bool> {
+        // SAFETY: the call takes only an integer. rustix's would refuse a kernel thread's group, 0.
+        let is_in_group = unsafe { libc::getpgid(process) } == self.leader;
+        if is_in_group || self.is_confined {
+            return Some(is_in_group);
+        }
         let stat = Stat::of(process)?;
-        if stat.group == self.leader || self.members.contains(&stat.parent) {
+        if stat.started < Stat::of(self.leader)?.started {
+            return Some(false);
+        }
+        if self.members.contains(&stat.parent) {
             return Some(true);
         }
         match procfs::read(&format!("/proc/{process}/environ")) {
@@ -157,30 +179,6 @@ impl ProcessTree {
             Some(variables) => Some(variables.split('\0').any(|variable| variable == self.mark)),
             None => Some(false),
         }
-    }
-
-    /// The peak is that of the largest member, unless together they are over the limit.
-    fn sample_memory(&mut self, limit_kib: u64) {
-        let each = |file: &'static str| {
-            let paths = self
-                .members
-                .iter()
-                .map(move |member| format!("/proc/{member}/{file}"));
-            paths.filter_map(|path| procfs::read(&path))
-        };
-        let statuses: Vec<String> = each("status").collect();
-        let figures = |name| {
-            statuses
-                .iter()
-                .filter_map(move |text| procfs::number(text, name))
-        };
-        let mut peak_kib = figures("VmHWM").max();
-        if peak_kib <= Some(limit_kib) && figures("VmRSS").sum::<u64>() > limit_kib {
-            // Resident sizes count a shared page once for each process. This is exact, but slow.
-            let shares = each("smaps_rollup").filter_map(|text| procfs::number(&text, "Pss"));
-            peak_kib = peak_kib.max(Some(shares.sum()));
-        }
-        self.usage.peak_kib = self.usage.peak_kib.max(peak_kib);
     }
 }
 

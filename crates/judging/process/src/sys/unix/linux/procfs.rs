@@ -27,6 +27,13 @@ pub(super) fn newest_process() -> Option<i32> {
     read("/proc/sys/kernel/ns_last_pid")?.trim().parse().ok()
 }
 
+/// How many threads there are, of all users.
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+pub(in crate::sys) fn tasks_on_machine() -> Option<u64> {
+    let load = read("/proc/loadavg")?;
+    load.split_once('/')?.1.split(' ').next()?.parse().ok()
+}
+
 /// The value on the line `name: value` of a file such as `status`.
 pub(super) fn field<'a>(text: &'a str, name: &str) -> Option<&'a str> {
     text.lines()
@@ -50,7 +57,9 @@ pub(super) fn run_delay(thread: &str) -> Duration {
 pub(super) struct Stat {
     pub is_dead: bool,
     pub parent: i32,
-    pub group: i32,
+    pub threads: usize,
+    /// In clock ticks since the machine started.
+    pub started: u64,
     /// User and system time in clock ticks, with that of reaped children.
     pub cpu_ticks: u64,
 }
@@ -65,7 +74,8 @@ impl Stat {
             // A main thread that has exited is a zombie while the other threads run on.
             is_dead: matches!(field(3)?, "Z" | "X") && matches!(field(20)?, "0" | "1"),
             parent: field(4)?.parse().ok()?,
-            group: field(5)?.parse().ok()?,
+            threads: field(20)?.parse().ok()?,
+            started: field(22)?.parse().ok()?,
             cpu_ticks: (14..=17)
                 .map(|n| field(n)?.parse::<u64>().ok())
                 .sum::<Option<_>>()?,
