@@ -11,7 +11,7 @@ use runner::{CaseFiles, Interactor, Limits, Markers, Program, Report, Style, Unj
 const CONTESTANT: &str = env!("CARGO_BIN_EXE_test-contestant");
 const INTERACTOR: &str = env!("CARGO_BIN_EXE_test-interactor");
 /// Only there does the runner see every process, and what each is waiting for.
-const SEES_ALL: bool = cfg!(all(target_os = "linux", not(judges_portable)));
+const SEES_ALL: bool = cfg!(target_os = "linux");
 
 /// So much time that a loaded machine changes no verdict.
 const AMPLE: Limits = Limits::new(Duration::from_secs(20), 64);
@@ -33,7 +33,11 @@ fn try_play(judge: Judge, behaviour: &str, limits: Limits) -> Result<Report, Unj
     let folder = tempfile::tempdir().unwrap();
     let (ids, input) = (folder.path().join("ids"), folder.path().join("case"));
     fs::write(&ids, "").unwrap();
-    let contestant = Program::new(CONTESTANT).args([behaviour]).args([&ids]);
+    let contestant = Program::new(CONTESTANT)
+        .args([behaviour])
+        .args([&ids])
+        .in_fresh_folder()
+        .writing([folder.path()]);
     let report = match judge {
         Judge::Ours => {
             let case = judges::find("guess-the-modulo")
@@ -116,7 +120,6 @@ fn a_flood_of_binary_standard_error_is_accepted_and_cut_short() {
 }
 
 #[test]
-#[cfg(not(judges_portable))]
 fn a_child_that_keeps_the_pipe_open_is_killed() {
     expect("leave-child", AMPLE, Accepted);
     if SEES_ALL {
@@ -237,7 +240,6 @@ fn answering_and_never_exiting_is_idle() {
 }
 
 #[test]
-#[cfg(not(judges_portable))]
 fn a_busy_loop_is_over_the_time_limit() {
     assert!(expect("spin", SHORT, TimeLimitExceeded).cpu_time > Some(SHORT.cpu_time));
     if SEES_ALL {
@@ -246,7 +248,6 @@ fn a_busy_loop_is_over_the_time_limit() {
 }
 
 #[test]
-#[cfg(not(judges_portable))]
 fn memory_counts_when_it_is_touched() {
     expect("touch-100-mib", AMPLE, MemoryLimitExceeded);
     expect("reserve-1-gib", AMPLE, Accepted);
@@ -259,7 +260,6 @@ fn memory_counts_when_it_is_touched() {
 }
 
 #[test]
-#[cfg(not(judges_portable))]
 fn a_runaway_allocation_is_stopped() {
     let peak_mib = expect("allocate-forever", AMPLE, MemoryLimitExceeded)
         .peak_kib

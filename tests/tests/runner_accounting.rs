@@ -1,7 +1,6 @@
 //! The runner's own size and the judge's thinking are not charged to the contestant.
 //!
 //! These are apart from the other tests of the runner, which a swollen process would disturb.
-#![cfg(not(judges_portable))]
 
 use std::hint::black_box;
 use std::time::Duration;

@@ -8,7 +8,10 @@ use std::time::Duration;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::ArgGroup;
 use report::{Console, Format};
-use runner::{Comparison, Limits, Spacing, Style, Tolerance};
+use runner::{Comparison, Confinement, Limits, Spacing, Style, Tolerance};
+
+/// It has a folder for each kind of run.
+pub const USUAL_SAVE_FOLDER: &str = "target/failures";
 
 /// Each style, with its line of help.
 const STYLES: [(Style, &str, &str); 4] = [
@@ -170,6 +173,13 @@ pub struct Args {
     #[arg(long)]
     pub show_stderr: bool,
 
+    /// Let every program read, write and use the network as you can
+    ///
+    /// Otherwise, on Linux, a program writes only in a folder of its own and has no network, and a
+    /// contestant cannot read the cases. Elsewhere a package needs this flag.
+    #[arg(long)]
+    pub unconfined: bool,
+
     /// Print one JSON object a case, and all else on standard error
     #[arg(long)]
     pub json: bool,
@@ -201,6 +211,14 @@ impl Args {
         }
     }
 
+    pub fn confinement(&self) -> Confinement {
+        if self.unconfined {
+            Confinement::Off
+        } else {
+            Confinement::WherePossible
+        }
+    }
+
     pub fn console(&self) -> Console {
         let format = if self.json {
             Format::Json
@@ -212,7 +230,7 @@ impl Args {
 
     /// The folder of `--save`, or the usual one for what is called `name`.
     pub fn save_folder(&self, name: &str) -> PathBuf {
-        let usual = || ["target", "failures", name].iter().collect();
+        let usual = || USUAL_SAVE_FOLDER.split('/').chain([name]).collect();
         self.save.clone().unwrap_or_else(usual)
     }
 }

@@ -1,6 +1,5 @@
 //! Turns the `--case` arguments, and our problems' cases, into what a trial plays.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -16,10 +15,10 @@ type Cases = Vec<Box<dyn Playable>>;
 
 /// Every case is read here, so that a bad one is refused before the first game.
 pub fn of_problem(problem: &'static Problem, args: &Args) -> Result<Cases> {
-    each_file(args, |CaseFiles { input: path, .. }| {
-        let case = file_or_stock_case(problem, &path)?;
-        if path.is_file() {
-            return Ok(Box::new(OwnCase::OnDisk(problem, path)));
+    each_file(args, |files| {
+        let case = file_or_stock_case(problem, &files.input)?;
+        if files.input.is_file() {
+            return Ok(Box::new(OwnCase::OnDisk(problem, files)));
         }
         Ok(playable(case))
     })
@@ -47,16 +46,16 @@ fn each_file(args: &Args, case: impl Fn(CaseFiles) -> Result<Box<dyn Playable>>)
 enum OwnCase {
     InMemory(Case),
     /// Read again when it is needed, so that many cases take no more memory than one.
-    OnDisk(&'static Problem, PathBuf),
+    OnDisk(&'static Problem, CaseFiles),
 }
 
 impl OwnCase {
     fn load(&self) -> Result<Case, Unjudged> {
         match self {
             Self::InMemory(case) => Ok(case.clone()),
-            Self::OnDisk(problem, path) => {
-                Ok(problem.read_case(path).map_err(std::io::Error::other)?)
-            }
+            Self::OnDisk(problem, files) => Ok(problem
+                .read_case(&files.input)
+                .map_err(std::io::Error::other)?),
         }
     }
 }
@@ -65,7 +64,7 @@ impl Playable for OwnCase {
     fn name(&self) -> String {
         match self {
             Self::InMemory(case) => case.name().to_owned(),
-            Self::OnDisk(_, path) => path.display().to_string(),
+            Self::OnDisk(_, files) => files.input.display().to_string(),
         }
     }
 
@@ -79,6 +78,13 @@ impl Playable for OwnCase {
             input,
             answer: None,
         }))
+    }
+
+    fn files(&self) -> Option<&CaseFiles> {
+        match self {
+            Self::InMemory(_) => None,
+            Self::OnDisk(_, files) => Some(files),
+        }
     }
 
     fn simpler(&self) -> Cases {

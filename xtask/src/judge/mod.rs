@@ -70,9 +70,13 @@ fn judge_contestant(args: &Args) -> Result<Overall> {
         solver = crate::project::compiled_solver(fixtures.name)
             .context("no COMMAND follows `--`, and our own solver could not be built")?;
         Program::new(solver.executable())
+            .in_fresh_folder()
+            .confined(args.confinement())
     } else {
-        programs::from_words(&args.command, fixtures.limits.memory_mib)?
+        programs::from_words(&args.command, fixtures.limits.memory_mib, args)?
     };
+    // The failures of other kinds of run lie beside those of this one.
+    let contestant = contestant.hiding([args::USUAL_SAVE_FOLDER]);
     Ok(hold_trial(&contestant, &fixtures, args)?)
 }
 
@@ -147,9 +151,9 @@ fn of_files(args: &Args) -> Result<Fixtures> {
     if !has_cases {
         cases.push(Box::new(FileCase::without_files(&judge)));
     }
-    let reference = programs::from_flag("--reference", args.reference.as_deref())?;
+    let reference = programs::from_flag("--reference", args.reference.as_deref(), args)?;
     let random_case =
-        programs::from_flag("--generator", args.generator.as_deref())?.map(|program| {
+        programs::from_flag("--generator", args.generator.as_deref(), args)?.map(|program| {
             let generator = Generator {
                 program,
                 reference,

@@ -10,25 +10,27 @@ use toolchains::Compiler;
 use super::args::{Args, NO_CHECKER};
 
 /// The program that `words` start, compiled first if it is a source file.
-pub fn from_words(words: &[OsString], memory_mib: u64) -> Result<Program> {
+pub fn from_words(words: &[OsString], memory_mib: u64, args: &Args) -> Result<Program> {
     let (name, arguments) = words.split_first().context("it is empty")?;
     let program = Compiler::in_user_cache().resolve(name, memory_mib);
     Ok(program
         .with_context(|| name.display().to_string())?
-        .args(arguments))
+        .args(arguments)
+        .confined(args.confinement()))
 }
 
 /// The value of `flag`: a path, or a quoted command.
-pub fn from_flag(flag: &str, value: Option<&str>) -> Result<Option<Program>> {
+pub fn from_flag(flag: &str, value: Option<&str>, args: &Args) -> Result<Option<Program>> {
     let program = |text: &str| {
         if Path::new(text).is_file() {
             // A bare name would be looked up in PATH.
-            return from_words(&[std::path::absolute(text)?.into()], JUDGE_MEMORY_MIB);
+            return from_words(&[std::path::absolute(text)?.into()], JUDGE_MEMORY_MIB, args);
         }
         let words = shlex::split(text).context("it has an unclosed quote")?;
         from_words(
             &Vec::from_iter(words.into_iter().map(OsString::from)),
             JUDGE_MEMORY_MIB,
+            args,
         )
     };
     value
@@ -43,10 +45,10 @@ pub fn file_judge(args: &Args) -> Result<FileJudge> {
     let checker = if declines_checker {
         None
     } else {
-        from_flag("--checker", args.checker.as_deref())?
+        from_flag("--checker", args.checker.as_deref(), args)?
     };
     let checker = checker.map(|program| Checker::program(program, style));
-    let Some(program) = from_flag("--interactor", args.interactor.as_deref())? else {
+    let Some(program) = from_flag("--interactor", args.interactor.as_deref(), args)? else {
         ensure!(
             !declines_checker,
             "--checker none leaves the verdict to an interactor, but there is no --interactor"

@@ -26,6 +26,7 @@ impl Wording for Args {
             Remedy::UseStyle(style) => format!("is it --style {style}?"),
             Remedy::OtherStyle => "--style tcframe reads a verdict in words, and gives a checker `input answer output`; \
                 --checker names the checker that goes with an interactor".to_owned(),
+            Remedy::Unconfined => "confinement may have refused it a file or the network; --unconfined lifts that".to_owned(),
             Remedy::NameChecker => "name it with --checker, or say --checker none if the interactor decides".to_owned(),
         }
     }
@@ -67,6 +68,9 @@ fn command(args: &Args, case: Option<&Path>) -> String {
     }
     if args.ignore_case {
         words.push("--ignore-case".to_owned());
+    }
+    if args.unconfined {
+        words.push("--unconfined".to_owned());
     }
     if !args.command.is_empty() {
         words.push("--".to_owned());

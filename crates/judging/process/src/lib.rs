@@ -26,6 +26,6 @@ pub use confinement::{looks_denied, CannotConfine, Confinement, MAX_PROCESSES, M
 pub use program::Program;
 pub use scratch::Scratch;
 pub use sys::{
-    close_own_output, describe_exit, is_interrupted, wait, Activity, Input, Interest, Process,
-    SignalDeferral, Stream, Usage,
+    close_own_output, describe_exit, is_interrupted, is_plain_file, wait, Activity, Input,
+    Interest, Process, SignalDeferral, Stream, Usage,
 };

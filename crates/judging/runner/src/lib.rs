@@ -36,12 +36,12 @@ mod unjudged;
 mod verdict;
 
 pub use blame::{blame, Ending, OutputState, Stop};
-pub use cases::{find_cases, CaseFiles, CaseFinder, CaseText};
+pub use cases::{case_secrets, find_cases, CaseFiles, CaseFinder, CaseText};
 pub use compare::{BadTolerance, Comparison, Spacing, Tolerance};
 pub use external::{Checker, FileJudge, Interactor, Style};
 pub use game::{capture, capture_tool, play_embedded, Captured, EmbeddedJudge, Markers};
 pub use limits::{Limits, JUDGE_MEMORY_MIB};
-pub use process::{close_own_output, Program};
+pub use process::{close_own_output, looks_denied, CannotConfine, Confinement, Program};
 pub use remedy::Remedy;
 pub use report::Report;
 pub use score::{Score, ScoreKind};

@@ -13,4 +13,6 @@ pub enum Remedy {
     OtherStyle,
     /// Name a checker, or say that the interactor decides alone.
     NameChecker,
+    /// Run the programs unconfined, as one seems to have been refused something.
+    Unconfined,
 }

@@ -68,11 +68,12 @@ impl RunningProgram {
             Role::Judge => program.clone().as_tool(),
         };
         let stack_bytes = memory_mib.min(MAX_STACK_MIB) << 20;
-        let process =
-            Process::spawn(&program, input, stack_bytes).map_err(|cause| Unjudged::CannotStart {
+        let process = Process::spawn(&program, input, stack_bytes).map_err(|cause| {
+            Unjudged::CannotStart {
                 program: program.to_string(),
                 cause,
-            })?;
+            }
+        })?;
         Ok(Self {
             role,
             is_confined: program.confinement().is_in_force(),
@@ -165,7 +166,7 @@ impl RunningProgram {
         let mut texts = said.iter().chain([&ending]);
         let is_denied = usage.had_too_many_tasks || texts.any(|text| process::looks_denied(text));
         if self.is_confined && is_denied {
-            return Ok(Some(Remedy::Unconfine));
+            return Ok(Some(Remedy::Unconfined));
         }
         Ok(None)
     }

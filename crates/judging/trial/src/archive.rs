@@ -102,6 +102,16 @@ impl Archive {
         &self.folder
     }
 
+    /// What to hide from a contestant. The folder itself may be the one that holds the solution.
+    pub fn secrets(&self) -> Vec<PathBuf> {
+        // Nothing that is saved later is readable either, once any name in the folder is hidden.
+        let any_case = runner::CaseFiles {
+            input: self.folder.join("saved.in"),
+            answer: Some(self.folder.join("saved.ans")),
+        };
+        runner::case_secrets([&any_case])
+    }
+
     /// Writes `NAME.in`, `NAME.ans` and `NAME.interaction`, where NAME is the stem of `name`.
     ///
     /// If a different case has that name, it takes `NAME-2`, `NAME-3` and so on. A different

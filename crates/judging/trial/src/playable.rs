@@ -17,6 +17,11 @@ pub trait Playable: Send + Sync {
     /// What its files hold, or `None` for a game that needs none.
     fn text(&self) -> Result<Option<CaseText>, Unjudged>;
 
+    /// Its files on disk, which the contestant must not read.
+    fn files(&self) -> Option<&CaseFiles> {
+        None
+    }
+
     /// Whether the contestant gets replies, rather than the case itself.
     fn is_interactive(&self) -> bool {
         true
@@ -66,6 +71,10 @@ impl Playable for FileCase {
 
     fn text(&self) -> Result<Option<CaseText>, Unjudged> {
         self.files.as_ref().map(CaseText::read).transpose()
+    }
+
+    fn files(&self) -> Option<&CaseFiles> {
+        self.files.as_ref()
     }
 
     fn is_interactive(&self) -> bool {

@@ -49,17 +49,17 @@ impl TrialOptions {
 /// A case that cannot be judged is told as such, and the rest are played. The methods fail only if
 /// no game could go on: a program does not start, a signal came, or the sink failed.
 pub struct Trial<'a> {
-    contestant: &'a Program,
+    contestant: Program,
     options: &'a TrialOptions,
     sink: Sink<'a>,
     summary: Summary,
 }
 
 impl<'a> Trial<'a> {
-    /// A trial with no games yet.
-    pub fn new(contestant: &'a Program, options: &'a TrialOptions, sink: Sink<'a>) -> Self {
+    /// A trial with no games yet. The contestant cannot read the archive, or the cases that it plays.
+    pub fn new(contestant: &Program, options: &'a TrialOptions, sink: Sink<'a>) -> Self {
         Self {
-            contestant,
+            contestant: contestant.clone().hiding(options.archive.secrets()),
             options,
             sink,
             summary: Summary::default(),
@@ -71,7 +71,9 @@ impl<'a> Trial<'a> {
         (self.sink)(Event::Listed(
             cases.iter().map(|case| case.name()).collect(),
         ))?;
-        let (contestant, limits) = (self.contestant, self.options.limits);
+        let secrets = runner::case_secrets(cases.iter().filter_map(|case| case.files()));
+        self.contestant = self.contestant.clone().hiding(secrets);
+        let (contestant, limits) = (&self.contestant.clone(), self.options.limits);
         let play = |index: usize| (index, cases[index].play(contestant, limits));
         until_false(
             self.options.jobs,
@@ -95,7 +97,7 @@ impl<'a> Trial<'a> {
             return Ok(());
         }
         (self.sink)(Event::Stressing(count))?;
-        let (contestant, limits) = (self.contestant, self.options.limits);
+        let (contestant, limits) = (&self.contestant.clone(), self.options.limits);
         let play = |number| make(number).map(|case| (case.play(contestant, limits), case));
         let most_unjudged = self.summary.unjudged + MAX_UNJUDGED_RANDOM_CASES;
         let mut failure = None;
@@ -125,7 +127,7 @@ impl<'a> Trial<'a> {
     /// `game` is saved already, so Ctrl-C during the search loses nothing.
     fn shrink(&mut self, case: &dyn Playable, mut game: Box<Game<Report>>) -> Result<(), Unjudged> {
         let (verdict, limits) = (game.result.outcome.verdict, self.options.limits);
-        let smallest = shrink::smallest(case, verdict, self.contestant, limits, self.sink);
+        let smallest = shrink::smallest(case, verdict, &self.contestant, limits, self.sink);
         let Ok(Some((small, report))) = smallest else {
             (self.sink)(Event::Played(game))?;
             return smallest.map(drop);

@@ -6,6 +6,7 @@ mod system;
 
 use std::fs::File;
 use std::io;
+use std::path::Path;
 use std::process::Stdio;
 use std::time::Duration;
 
@@ -19,6 +20,12 @@ const READ_BYTES: usize = 1 << 16;
 #[cfg_attr(target_os = "linux", allow(dead_code))]
 const NEEDS_LINUX: crate::CannotConfine =
     crate::CannotConfine("that takes Linux, on x86-64 or ARM64");
+
+/// Whether `path` leads to a file that is not marked as a program.
+pub fn is_plain_file(path: &Path) -> bool {
+    let found = path.metadata();
+    found.is_ok_and(|it| it.is_file() && !is_executable(&it))
+}
 
 /// Where a process's standard input comes from.
 #[derive(Debug)]

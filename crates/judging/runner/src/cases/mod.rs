@@ -3,6 +3,7 @@
 mod finder;
 mod listing;
 mod names;
+mod secrets;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -12,6 +13,7 @@ use std::path::{Path, PathBuf};
 use crate::unjudged::Unjudged;
 
 pub use finder::CaseFinder;
+pub use secrets::case_secrets;
 pub use text::CaseText;
 pub(crate) use text::Snapshot;
 

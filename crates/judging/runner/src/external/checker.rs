@@ -101,6 +101,7 @@ impl Checker {
         contestant: &Program,
         limits: Limits,
     ) -> Result<Report, Unjudged> {
+        let contestant = &contestant.clone().hiding(case.paths());
         let case = Snapshot::take(case)?;
         let has_oracle = matches!(self.method, Method::Program(_)) || case.text.answer.is_some();
         if !has_oracle && !self.shows_unanswered {

@@ -129,6 +129,7 @@ impl Interactor {
         contestant: &Program,
         limits: Limits,
     ) -> Result<Report, Unjudged> {
+        let contestant = &contestant.clone().hiding(case.paths());
         let case = Snapshot::take(case)?;
         Report::recorded(|transcript| {
             let (started, files) = (Instant::now(), JudgeFiles::new()?);

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::path::{Path, PathBuf, MAIN_SEPARATOR_STR};
+use std::path::{self, Path, PathBuf, MAIN_SEPARATOR_STR};
 use std::process::ExitStatus;
 
 use process::{Program, Scratch};
@@ -12,6 +12,7 @@ use super::convention::{self, Exit, Style, Unclear};
 use crate::cases::{CaseFiles, Snapshot};
 use crate::game::{self, Captured};
 use crate::limits::Limits;
+use crate::remedy::Remedy;
 use crate::report::Report;
 use crate::running::MESSAGE_BYTES;
 use crate::score::ScoreKind;
@@ -106,13 +107,14 @@ impl JudgeProgram {
         };
         let mut arguments = Vec::new();
         for path in paths {
-            let mut argument = OsString::from(self.program.path_to(&path)?);
+            let mut argument = OsString::from(path::absolute(&path)?);
             if path == files.feedback() {
                 argument.push(MAIN_SEPARATOR_STR);
             }
             arguments.push(argument);
         }
-        Ok(self.program.clone().args(arguments).args(&self.flags))
+        let program = self.program.clone().writing([files.0.folder()]);
+        Ok(program.args(arguments).args(&self.flags))
     }
 
     /// Runs the program to its end on the file `stdin`, for a contestant that has `limits`.
@@ -175,7 +177,15 @@ impl JudgeProgram {
         }
         let failure = |Unclear { remark, remedy }| {
             let failure = self.role.failed(process::describe_exit(status) + remark);
-            Unjudged::from(failure.with_remedy(remedy).with_message(exit.all_said()))
+            let failure = failure.with_message(exit.all_said());
+            let is_denied = self.program.confinement().is_in_force()
+                && process::looks_denied(&failure.to_string());
+            let remedy = if is_denied {
+                Some(Remedy::Unconfined)
+            } else {
+                remedy
+            };
+            Unjudged::from(failure.with_remedy(remedy))
         };
         let mut outcome = convention::outcome(self.style, &exit).map_err(failure)?;
         let wants_another_pass =

@@ -5,6 +5,8 @@ use std::path::Path;
 use std::process::ExitStatus;
 use std::time::Duration;
 
+use process::{Input, Program};
+
 use super::{LimitedProgram, Opponent, OpponentState, Table};
 use crate::blame::{Ending, OutputState, Stop};
 use crate::limits::Limits;
@@ -13,8 +15,9 @@ use crate::running::Role;
 use crate::transcript::{Speaker, Transcript};
 use crate::unjudged::Unjudged;
 use crate::verdict::{Fault, Verdict};
-use process::Input;
-use process::Program;
+
+/// How much goes in the transcript of an output that went past its limit.
+const RECORDED_OF_ENDLESS_BYTES: usize = 1 << 20;
 
 /// What a program did with an input.
 #[derive(Debug)]
@@ -84,7 +87,11 @@ fn run(
     let contestant = LimitedProgram::start_as(role, program, input, limits)?;
     let report = super::play(&mut opponent, contestant, &mut Transcript::new())?;
     if let Some(transcript) = transcript {
-        transcript.record(Speaker::Contestant, &opponent.output)?;
+        let mut recorded = opponent.output.as_slice();
+        if recorded.len() as u64 > limits.output_bytes() {
+            recorded = &recorded[..recorded.len().min(RECORDED_OF_ENDLESS_BYTES)];
+        }
+        transcript.record(Speaker::Contestant, recorded)?;
     }
     let is_within_limits = matches!(
         report.outcome.verdict,
@@ -118,10 +125,10 @@ impl Opponent for InputFile {
         _: Duration,
         _: &mut Table,
     ) -> Result<OpponentState, Unjudged> {
-        Ok(match self.keep(output) {
-            true => OpponentState::Listening,
-            false => OpponentState::Stopping(Stop::Dismissed),
-        })
+        if self.keep(output) {
+            return Ok(OpponentState::Listening);
+        }
+        Ok(OpponentState::Stopping(Stop::Dismissed))
     }
 
     fn rule(
@@ -131,9 +138,10 @@ impl Opponent for InputFile {
         table: &mut Table,
     ) -> Result<OutputState, Unjudged> {
         self.status = Some(table.contestant.program.process.end()?.0);
-        Ok(match self.keep(rest) {
-            true => OutputState::Unchecked,
-            false => OutputState::Faulty(Fault::endless_output(self.limits.output_mib)),
-        })
+        if self.keep(rest) {
+            return Ok(OutputState::Unchecked);
+        }
+        let fault = Fault::endless_output(self.limits.output_mib);
+        Ok(OutputState::Faulty(fault))
     }
 }

@@ -112,6 +112,7 @@ pub(crate) fn play(
     ending.hung_up &= opponent.notices_hang_up();
     let rest = table.contestant.receive_rest()?;
     let output = opponent.rule(&rest, &ending, table)?;
+    let stderr_tail = table.contestant.program.stderr_tail()?;
     let mut report = Report {
         outcome: Outcome::new(blame(output, &ending), 0),
         cpu_time: usage.cpu_time,
@@ -119,8 +120,8 @@ pub(crate) fn play(
         peak_kib: usage.peak_kib,
         output_bytes: table.contestant.output_bytes,
         transcript: Transcript::new(),
-        stderr_tail: table.contestant.program.stderr_tail()?,
-        remedy: None,
+        remedy: table.contestant.program.remedy_for_denial(&stderr_tail)?,
+        stderr_tail,
     };
     opponent.annotate(&mut report, &ending);
     Ok(report)
