@@ -23,9 +23,10 @@ pub fn executable(name: &str) -> &'static Path {
         .unwrap_or_else(|| panic!("the workspace has no binary named {name}"))
 }
 
-/// The `xtask` command, started in the workspace root.
+/// The `xtask` command, started in the workspace root. `XTASK` names one that is built already.
 pub fn xtask() -> Command {
-    let mut command = Command::new(executable("xtask"));
+    let given = std::env::var_os("XTASK");
+    let mut command = Command::new(given.unwrap_or_else(|| executable("xtask").into()));
     command.current_dir(workspace_root()).env_remove("RUST_LOG");
     command
 }

@@ -15,9 +15,16 @@ fn with_interactor(script: &str) -> TempDir {
             "same.sh",
             "cmp -s $2 $3 || { echo wrong answer differs >&2; exit 1; }",
         ),
-        ("points.sh", "echo points 2.5 half way >&2; exit 7"),
+        (
+            "points.sh",
+            "cmp -s $2 $3 || exit 1; echo points 2.5 half way >&2; exit 7",
+        ),
         ("fail.sh", "echo FAIL bad answer file >&2; exit 3"),
         ("cms.sh", "echo 0.0"),
+        (
+            "scorer.sh",
+            "test $(cat $2) = 49 || exit 3; test $(cat $3) = 49 && echo AC || echo WA",
+        ),
     ])
 }
 
@@ -29,7 +36,7 @@ fn a_checker_rules_on_what_the_interactor_left_for_it() {
     for (checker, contestant, expected, words) in [
         ("same", RIGHT, "0: AC", ""),
         ("same", WRONG, "1: WA", "differs"),
-        ("points", WRONG, "0: AC=2.5", "half way"),
+        ("points", RIGHT, "0: AC=2.5", "half way"),
         ("points", "read n; echo 49; exit 3", "1: RE", "code 3"),
         (
             "fail",
@@ -47,12 +54,17 @@ fn a_checker_rules_on_what_the_interactor_left_for_it() {
             words,
         );
     }
-    expect(&folder, JUDGE, WRONG, "0: AC", "unchecked; if a checker");
+    expect(&folder, JUDGE, WRONG, "2:", "--checker none");
+    let alone = format!("{JUDGE} --checker none");
+    expect(&folder, &alone, WRONG, "2:", "accepts garbage too");
+    let folder = with_interactor("cat $1; read reply; echo log > $2; test $reply = 49");
+    expect(&folder, &alone, RIGHT, "0: AC", "");
+    expect(&folder, &alone, WRONG, "1: WA", "--checker none");
 
     let folder = with_interactor("cat $1; read reply; echo AC >&2");
-    let arguments = format!("{JUDGE} --style tcframe --checker 'sh same.sh'");
+    let arguments = format!("{JUDGE} --style tcframe --checker 'sh scorer.sh'");
     expect(&folder, &arguments, RIGHT, "0: AC", "");
-    expect(&folder, &arguments, WRONG, "1: WA", "differs");
+    expect(&folder, &arguments, WRONG, "1: WA", "");
 }
 
 #[test]
@@ -142,10 +154,13 @@ fn a_scripts_own_crash_is_no_verdict_but_its_dialogue_is_kept() {
 }
 
 #[test]
-fn asking_for_ever_loses_on_time_and_silence_is_the_interactors_fault() {
-    let arguments = format!("{JUDGE} --judge-time-limit 0.3");
-    let folder = with_interactor("while read question; do sleep 0.02; echo no; done");
-    for contestant in ["while echo 1; do read reply; done", "yes 1", "seq 10000"] {
+fn asking_the_same_for_ever_loses() {
+    // The contestant's own limits are too far off to end the game.
+    let arguments = format!("{JUDGE} --judge-time-limit 2 --time-limit 1000");
+    let folder = with_interactor(
+        "n=0; while read question; do n=$((n + 1)); test $n -lt 2100 || sleep 0.1; echo no; done",
+    );
+    for contestant in ["while echo 1; do read reply; done", "yes 1"] {
         expect(
             &folder,
             &arguments,
@@ -154,7 +169,25 @@ fn asking_for_ever_loses_on_time_and_silence_is_the_interactors_fault() {
             "was still asking",
         );
     }
+}
+
+#[test]
+fn a_judges_own_time_is_never_the_contestants_fault() {
+    // Twenty replies take longer than one may, but far less than all may.
+    let folder = with_interactor(
+        "while read n; do test $n = 20 && exit; test $n -lt 20 || exit 1; sleep 0.1; echo no; done; exit 1",
+    );
+    let counter = "for n in $(seq 20); do echo $n; read reply; done; true";
+    expect(
+        &folder,
+        &format!("{JUDGE} --judge-time-limit 1.5"),
+        counter,
+        "0: AC",
+        "",
+    );
+
     let folder = with_interactor("read question; sleep 60");
+    let arguments = format!("{JUDGE} --judge-time-limit 0.3");
     expect(
         &folder,
         &arguments,

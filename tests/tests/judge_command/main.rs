@@ -3,6 +3,8 @@
 #[cfg(unix)]
 mod conventions;
 #[cfg(unix)]
+mod evidence;
+#[cfg(unix)]
 mod ordinary;
 #[cfg(unix)]
 mod packages;
@@ -259,8 +261,14 @@ fn what_cannot_be_judged_exits_2_and_says_why() {
         ("--case good.in --random 3 -- x", "--generator"),
         ("--case good.in --style kattis -- x", "--checker"),
         ("--case good.in --tolerance nan -- x", "expected a number"),
+        ("--case good.in --tolerance 1e6 -- x", "below 1"),
+        ("--case good.in --checker none -- x", "no --interactor"),
         (
-            "--case good.in --tolerance 1 --checker x -- x",
+            "--case good.in --ignore-case --checker x -- x",
+            "--ignore-case",
+        ),
+        (
+            "--case good.in --tolerance 0.1 --checker x -- x",
             "--tolerance",
         ),
         ("--case good.in --jobs 0 -- x", "--jobs"),

@@ -16,6 +16,8 @@ fn samples() -> TempDir {
         ("t/2.ans", "\u{feff} 5\r\n\r\n"),
         ("t/3.in", "0 0"),
         ("t/3.a", "0"),
+        ("yes.in", ""),
+        ("yes.ans", "Yes"),
         ("add.sh", ADD),
         ("gen.sh", "echo 2 $2"),
         (
@@ -52,6 +54,23 @@ fn output_is_compared_once_the_program_has_ended_well() {
         ("t/1.in", "echo 4.001", "1: WA", "found `4.001`"),
         ("t/1.in --tolerance 1e-3", "echo 4.001", "0: AC", ""),
         ("t/1.in --tolerance 1e-6", "echo 4.001", "1: WA", ""),
+        ("t/1.in --compare lines", "printf 4", "0: AC", ""),
+        (
+            "t/1.in --compare lines",
+            "echo '4 '",
+            "1: WA",
+            "--compare lines",
+        ),
+        ("t/1.in --compare exact", "printf 4", "1: WA", ""),
+        ("t/1.in --compare exact", "echo 4", "0: AC", ""),
+        ("yes.in", "echo YES", "1: WA", ""),
+        ("yes.in --ignore-case", "echo YES", "0: AC", ""),
+        (
+            "t/1.in --show-stderr",
+            "echo 4; echo a note >&2",
+            "0: AC",
+            "a note",
+        ),
         ("t/1.in --checker 'sh check.sh'", ADD, "0: AC", ""),
         (
             "t --checker 'sh validate.sh' --style kattis",
@@ -144,6 +163,73 @@ fn a_reader_that_has_gone_costs_no_file_and_causes_no_panic() {
         assert_eq!(status.unwrap().code(), Some(2));
     }
     assert_eq!(read(&folder, "out/2.interaction"), ">6\n");
+}
+
+#[test]
+fn saved_failures_do_not_become_cases() {
+    let folder = folder_with(&[("01", "1 2"), ("01.a", "3"), ("02", "5 0"), ("02.a", "5")]);
+    for save in ["", "--save kept"] {
+        expect(
+            &folder,
+            &format!("--case . {save}"),
+            "echo 5",
+            "1: WA AC",
+            "",
+        );
+        expect(
+            &folder,
+            &format!("--case . {save}"),
+            "echo 3",
+            "1: AC WA",
+            "",
+        );
+    }
+}
+
+#[test]
+fn a_loop_that_prints_is_saved_only_in_part() {
+    let folder = samples();
+    let contestant = format!("yes {}", "x".repeat(1000));
+    expect(
+        &folder,
+        "--case t/1.in --save out",
+        &contestant,
+        "1: PE",
+        "only its start",
+    );
+    let saved = read(&folder, "out/1.interaction");
+    assert!((1 << 19..2 << 20).contains(&saved.len()) && saved.ends_with('\n'));
+}
+
+#[test]
+fn names_cannot_drive_the_terminal() {
+    let folder = folder_with(&[
+        ("a\x1b[31m.in", ""),
+        ("a\x1b[31m.out", "1"),
+        ("b\x1b[2J.in", ""),
+    ]);
+    let failure = play(&folder, "--case .", "echo 2 # \x1b[0m");
+    assert_holds(&failure.stdout, &["a\\u{1b}[31m.in"]);
+    assert_holds(&failure.stderr, &["b\\u{1b}[2J.in"]);
+    assert!(!failure.stdout.contains('\x1b') && !failure.stderr.contains('\x1b'));
+    assert_holds(
+        &reproduce(&folder, &failure).stdout,
+        &["expected `1`, found `2`"],
+    );
+}
+
+#[test]
+fn verdicts_are_coloured_where_colour_is_wanted() {
+    let folder = samples();
+    let is_coloured = |variables: &[&str]| {
+        let mut command = script_command(&folder, "--case t/1.in", ADD);
+        command.env_remove("NO_COLOR").env_remove("CLICOLOR_FORCE");
+        let finished = run(command.envs(variables.iter().map(|name| (name, "1"))));
+        finished.stdout.contains("\x1b[32mAC")
+    };
+    assert!(is_coloured(&["CLICOLOR_FORCE"]));
+    assert!(!is_coloured(&["CLICOLOR_FORCE", "NO_COLOR"]));
+    assert!(!is_coloured(&[]));
 }
 
 #[test]

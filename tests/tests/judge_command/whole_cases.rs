@@ -1,41 +1,72 @@
 //! The folders of `runner-cases`: each holds a judge, a contestant and the right result.
 
-use std::path::Path;
-use std::{fs, thread};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::thread;
 
-use itertools::Itertools;
-use serde_json::Value;
-use tests::workspace_root;
+use tests::{has_tool, workspace_root};
 
 use super::*;
 
-fn is_installed(tool: &str) -> bool {
-    Command::new(tool)
-        .arg("--version")
-        .output()
-        .is_ok_and(|it| it.status.success())
+/// The tool that a file with each ending needs.
+const TOOLS: [(&str, &str); 4] = [
+    ("py", "python3"),
+    ("c", "gcc"),
+    ("cpp", "g++"),
+    ("java", "javac"),
+];
+
+fn files_in(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
+    let mut files = BTreeMap::new();
+    for path in fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+    {
+        if path.is_dir() {
+            files.extend(files_in(&path));
+        } else {
+            files.insert(path.clone(), fs::read(path).unwrap());
+        }
+    }
+    files
 }
 
-fn check(folder: &Path) {
-    let case: Value = serde_json::from_slice(&fs::read(folder.join("case.json")).unwrap()).unwrap();
-    let (arguments, name) = (case["arguments"].as_str().unwrap(), folder.display());
-    if arguments.contains(".cpp") && !is_installed("g++") {
-        return eprintln!("skipping {name}: it needs g++");
+fn check(original: &Path) {
+    let case: Value =
+        serde_json::from_slice(&fs::read(original.join("case.json")).unwrap()).unwrap();
+    let (folder, scratch) = (tempdir().unwrap(), tempdir().unwrap());
+    for (path, bytes) in files_in(original) {
+        let needed = TOOLS
+            .iter()
+            .find(|(ending, _)| path.extension() == Some(ending.as_ref()));
+        if needed.is_some_and(|(_, tool)| !has_tool(tool)) {
+            return;
+        }
+        let copy = folder.path().join(path.strip_prefix(original).unwrap());
+        fs::create_dir_all(copy.parent().unwrap()).unwrap();
+        fs::write(&copy, bytes).unwrap();
+        fs::set_permissions(copy, path.metadata().unwrap().permissions()).unwrap();
     }
-    let scratch = tempdir().unwrap();
-    let mut command = xtask();
+    let before = files_in(folder.path());
+    let mut command = judge(&folder, "--json --save");
     command
-        .current_dir(folder)
-        .args(["judge", "--json", "--save"])
-        .arg(scratch.path());
-    command
-        .args(shlex::split(arguments).unwrap())
+        .arg(scratch.path().join("saved"))
         .env("XDG_CACHE_HOME", scratch.path());
+    command.args(shlex::split(case["arguments"].as_str().unwrap()).unwrap());
     for (variable, value) in case["environment"].as_object().into_iter().flatten() {
         command.env(variable, value.as_str().unwrap());
     }
     let finished = run(&mut command);
-    let context = format!("{name}: {finished:?}");
+
+    let context = format!("{}: {finished:?}", original.display());
+    assert!(
+        files_in(folder.path()) == before,
+        "files changed in {context}"
+    );
+    assert!(
+        case.get("verdicts").or(case.get("exit")).is_some(),
+        "no result is asked of {context}"
+    );
     if let Some(expected) = case["verdicts"].as_array() {
         let verdicts = field(&finished, "verdict");
         assert_eq!(verdicts.len(), expected.len(), "{context}");
@@ -57,8 +88,11 @@ fn check(folder: &Path) {
             .collect_vec();
         assert_eq!(&scores, expected, "{context}");
     }
-    if let Some(code) = case["exit"].as_i64() {
-        assert_eq!(finished.code, Some(code as i32), "{context}");
+    let code = Value::from(finished.code);
+    match &case["exit"] {
+        Value::Null => {}
+        Value::Array(codes) => assert!(codes.contains(&code), "{context}"),
+        expected => assert_eq!(code, *expected, "{context}"),
     }
     if let Some(words) = case["says"].as_str() {
         assert_holds(&(finished.stdout.clone() + &finished.stderr), &[words]);
@@ -73,11 +107,9 @@ fn check(folder: &Path) {
 
 #[test]
 fn each_gets_its_result() {
-    if !is_installed("python3") {
-        return eprintln!("skipping runner-cases: they need python3");
-    }
-    let folders = fs::read_dir(workspace_root().join("tests/runner-cases")).unwrap();
-    let folders = folders.map(|entry| entry.unwrap().path()).collect_vec();
+    let entries = fs::read_dir(workspace_root().join("tests/runner-cases")).unwrap();
+    let paths = entries.map(|entry| entry.unwrap().path());
+    let folders = paths.filter(|path| path.is_dir()).collect_vec();
     assert!(!folders.is_empty());
     // Most of their time is spent waiting for a limit.
     thread::scope(|scope| {

@@ -6,6 +6,7 @@ use std::{fs, io};
 use process::Scratch;
 
 use super::CaseFiles;
+use crate::compare::Comparison;
 use crate::text;
 use crate::unjudged::Unjudged;
 
@@ -29,6 +30,15 @@ impl CaseText {
             input: read(&files.input)?,
             answer: files.answer.as_deref().map(read).transpose()?,
         })
+    }
+
+    /// Whether `output` has the tokens of the answer, and there are some.
+    pub(crate) fn is_answered_by(&self, output: &[u8]) -> bool {
+        let answer = self.answer.as_deref().unwrap_or_default();
+        !answer.trim_ascii().is_empty()
+            && Comparison::default()
+                .first_difference(answer, output)
+                .is_none()
     }
 }
 

@@ -46,8 +46,9 @@ impl Checker {
 
     /// Asks a program that follows `style`. The plain style means testlib's.
     ///
-    /// When it first accepts an output, it is tried on garbage and on an empty output. If it
-    /// rewards those alike, the case is [`Unjudged`]. Clones share what it has shown.
+    /// When it first accepts an output other than the answer, it is tried on garbage and on an
+    /// empty output. If it rewards those alike, the case is [`Unjudged`]. Clones share what it has
+    /// shown.
     pub fn program(program: Program, style: Style) -> Self {
         let style = match style {
             Style::Plain => Style::Testlib,
@@ -126,6 +127,10 @@ impl Checker {
                 last_output.clone_from(&output);
                 Ok((output, report))
             })?;
+            if case.text.is_answered_by(&last_output) {
+                // That is evidence enough, whatever the checker is worth.
+                return Ok(report);
+            }
             let win = Win {
                 role: JudgeRole::Checker,
                 outcome: &report.outcome,
