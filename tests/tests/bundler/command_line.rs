@@ -80,7 +80,7 @@ fn the_size_limit_is_inclusive_and_a_table_says_where_the_bytes_are() {
     let bytes = project.bundled("--no-verify").len();
     project.bundled(&format!("--no-verify --max-bytes {bytes}"));
     let flags = format!(
-        "--judge library-checker --edition 2021 --max-bytes {}",
+        "--site library-checker --edition 2021 --max-bytes {}",
         bytes - 1
     );
     project.assert_refused(

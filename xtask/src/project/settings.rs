@@ -19,7 +19,7 @@ pub struct Settings {
     pub out: Option<PathBuf>,
 
     /// Use this site's size limit, edition, compiler and crates [default: std only, 65,535 bytes]
-    #[arg(long, visible_alias = "judge", ignore_case = true)]
+    #[arg(long, ignore_case = true)]
     #[arg(value_parser = PossibleValuesParser::new(Site::all().iter().map(|it| it.name.as_str())))]
     #[serde(alias = "judge")]
     site: Option<String>,
