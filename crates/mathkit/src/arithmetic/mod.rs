@@ -24,6 +24,6 @@ pub use perfect_power::perfect_power;
 
 pub(crate) use isqrt::isqrt;
 pub(crate) use montgomery::{word_inverse, Montgomery};
-pub(crate) use quick_quotient::quick_quotient;
+pub(crate) use quick_quotient::{for_each_quotient, quick_quotient, vector_floor};
 pub(crate) use reducer::Reducer;
 pub(crate) use residue::{add_mod, check_modulus, signed_mod, sub_mod};

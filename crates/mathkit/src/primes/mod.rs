@@ -1,6 +1,7 @@
-//! Testing, listing and counting primes.
+//! Testing, listing, counting and adding up primes.
 
 mod count;
+mod descent;
 mod neighbours;
 mod nth;
 mod primality;
@@ -9,7 +10,7 @@ mod sieving;
 mod trial_division;
 mod two_bases;
 
-pub use count::count_primes;
+pub use count::{count_primes, sum_primes};
 pub use neighbours::{next_prime, prev_prime};
 pub use nth::nth_prime;
 pub use primality::is_prime;

@@ -15,6 +15,7 @@ mod mod_int;
 mod naive;
 mod power_roots;
 mod primes;
+mod quotient_sums;
 mod roots;
 mod sums;
 mod values;

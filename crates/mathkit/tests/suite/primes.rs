@@ -160,6 +160,53 @@ fn open_ranges_are_lazy() {
 }
 
 #[test]
+fn both_ends_meet_without_a_gap_or_a_repeat() {
+    let mut inputs = Inputs::new();
+    for _ in 0..400 {
+        let last = inputs.any() >> (inputs.below(2) * 30);
+        let window = last.saturating_sub(inputs.below(4000))..=last;
+        let expected: Vec<u64> = window.clone().filter(|&n| naive::is_prime(n)).collect();
+        let (mut expected, mut found) = (expected.into_iter(), primes(window));
+        let from_front = inputs.below(9);
+        for _ in 0..expected.len() + 4 {
+            if inputs.below(8) < from_front {
+                assert_eq!(found.next(), expected.next(), "{last}");
+            } else {
+                assert_eq!(found.next_back(), expected.next_back(), "{last}");
+            }
+        }
+    }
+}
+
+#[test]
+fn long_ranges_run_backwards_and_lazily() {
+    for (first, last) in [(0, 20_000_000), (10u64.pow(12), 10u64.pow(12) + 3_000_000)] {
+        let expected = naive::primes(first, last).into_iter().rev();
+        assert!(primes(first..=last).rev().eq(expected), "{first}");
+    }
+    for last in (0..64).map(|bits| u64::MAX >> bits) {
+        let expected = (0..=last).rev().filter(|&n| naive::is_prime(n));
+        assert!(primes(..=last).rev().take(10).eq(expected.take(10)));
+    }
+    assert_eq!(primes(..).last(), Some(u64::MAX - 58));
+    // A gap of 1550, which is the widest, takes several stretches to cross.
+    let before_gap = 18_361_375_334_787_046_697;
+    assert_eq!(primes(..before_gap + 1550).next_back(), Some(before_gap));
+}
+
+#[test]
+fn a_clone_goes_on_from_the_same_place() {
+    let (first, last) = (10u64.pow(12), 10u64.pow(12) + 18_000_000);
+    let all = naive::primes(first, last);
+    let (mut found, mut expected) = (primes(first..=last), all.iter().copied());
+    for skipped in [0, 100, 200_000] {
+        assert_eq!(found.nth(skipped), expected.nth(skipped));
+        assert_eq!(found.nth_back(5), expected.nth_back(5));
+        assert!(found.clone().eq(expected.clone()), "{skipped}");
+    }
+}
+
+#[test]
 fn count_primes_matches_a_sieve() {
     let all = naive::primes(0, 20_000_000);
     let powers = all[..600]
@@ -188,20 +235,30 @@ fn count_primes_matches_published_values() {
     assert_eq!(count_primes(10u64.pow(13)), 346_065_536_839);
 }
 
+/// OEIS A006880 and A046731.
 #[test]
-fn counts_far_out_differ_by_the_primes_between() {
+#[ignore = "slow"]
+fn the_largest_counts_and_sums_match_published_values() {
+    assert_eq!(
+        sum_primes(10u64.pow(14)),
+        157_589_260_710_736_940_541_561_021
+    );
+    assert_eq!(count_primes(10u64.pow(16)), 279_238_341_033_925);
+}
+
+#[test]
+fn counts_and_sums_far_out_differ_by_the_primes_between() {
     let mut inputs = Inputs::new();
     for bits in 25..38 {
         // Leaves change kind, and the tables end, at the powers of numbers.
         let [square, cube] = [2, 3].map(|degree| inputs.prime(bits / degree).pow(degree));
         for last in [inputs.with_bits(bits), square, cube] {
             let first = last - inputs.below(100_000);
-            let between = naive::primes(first, last).len() as u64;
-            assert_eq!(
-                count_primes(last) - count_primes(first - 1),
-                between,
-                "{first} {last}"
-            );
+            let between = naive::primes(first, last);
+            let count = count_primes(last) - count_primes(first - 1);
+            assert_eq!(count, between.len() as u64, "{first} {last}");
+            let sum = sum_primes(last) - sum_primes(first - 1);
+            assert_eq!(sum, between.iter().sum::<u64>().into(), "{first} {last}");
         }
     }
 }

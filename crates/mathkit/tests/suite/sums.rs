@@ -73,10 +73,15 @@ fn sum_multiplicative_matches_its_terms_at_each_degree() {
                 .iter()
                 .rfold(0, |value, c| value * i128::from(p) + c)
         };
-        let at_power = |(p, k)| if k == 1 { at_prime(p) } else { higher(p, k) };
+        let at_power = |p, k| if k == 1 { at_prime(p) } else { higher(p, k) };
         check_prefix_sums(
-            |n| factorize(n).into_iter().map(at_power).product(),
-            |n| sum_multiplicative(n, i128::from, polynomial, higher),
+            |n| {
+                factorize(n)
+                    .into_iter()
+                    .map(|(p, k)| at_power(p, k))
+                    .product()
+            },
+            |n| sum_multiplicative(n, i128::from, polynomial, at_power),
         );
     }
 }
@@ -90,14 +95,49 @@ fn sum_multiplicative_needs_no_division_and_asks_for_each_power_once() {
         Wrapping(p.wrapping_pow(3 * k))
     });
     assert_eq!(cubes.0, (n * (n + 1) / 2).wrapping_pow(2));
-    let powers = |p: u64| (2..).map(move |k| p.pow(k)).take_while(|&power| power <= n);
-    let mut expected: Vec<u64> = naive::primes(0, 4000)
+    let powers = |p: u64| (1..).map(move |k| p.pow(k)).take_while(|&power| power <= n);
+    let mut expected: Vec<u64> = naive::primes(0, 3162)
         .into_iter()
         .flat_map(powers)
         .collect();
     asked.sort_unstable();
     expected.sort_unstable();
     assert_eq!(asked, expected);
+}
+
+#[test]
+fn sum_multiplicative_takes_its_own_value_at_a_small_prime() {
+    let xor = |p: u64, k: u32| i128::from(p ^ u64::from(k));
+    check_prefix_sums(
+        |n| factorize(n).into_iter().map(|(p, k)| xor(p, k)).product(),
+        |n| sum_multiplicative(n, i128::from, &[-1, 1], xor),
+    );
+    // The numbers coprime to a modulus, in a type that cannot go below 0.
+    let modulus = 3 * 101 * 997;
+    let coprime = |p, _| u64::from(modulus % p != 0);
+    check_prefix_sums(
+        |n| (naive::gcd(n, modulus) == 1).into(),
+        |n| sum_multiplicative(n, u64::from, &[1], coprime).into(),
+    );
+    let n = 1009 * 1009;
+    let without_1009 = sum_multiplicative(n, u64::from, &[1], |p, _| (p != 1009).into());
+    assert_eq!(without_1009, n - 1009);
+}
+
+#[test]
+fn sum_multiplicative_refuses_two_different_functions() {
+    let differs = |p| format!("at_prime_power({p}, 1) differs from the polynomial at_prime");
+    for (n, first_large, three_mod_four) in [(10, 1009, 1019), (10_000_000, 3163, 3163)] {
+        // This is μ only at the higher powers.
+        assert_panics(&differs(first_large), || {
+            sum_multiplicative(n, i128::from, &[-1], |_, _| 0)
+        });
+        // No polynomial describes a character.
+        let character = |p: u64, k| [0, 1, 0, -1i128][p as usize % 4].pow(k);
+        assert_panics(&differs(three_mod_four), || {
+            sum_multiplicative(n, i128::from, &[1], character)
+        });
+    }
 }
 
 #[test]

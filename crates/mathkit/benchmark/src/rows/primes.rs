@@ -62,4 +62,16 @@ fn count_rows(table: &mut Table, peers: &CPeers) {
             &[("primecount", peer)],
         );
     }
+
+    // primecount cannot sum, so it only counts as far. Both values are published.
+    let limit = &[10u64.pow(13)];
+    let (sum, count) = (1_699_246_443_377_779_418_889_494, 346_065_536_839);
+    let ours = each(limit, |&n| (mathkit::sum_primes(n) == sum).into());
+    let peer = count_primes.map(|run| each(limit, move |&n| (run(n) == count).into()));
+    table.versus(
+        "sum_primes(10^13)",
+        1,
+        ours,
+        &[("primecount's count", peer)],
+    );
 }

@@ -1,46 +1,70 @@
-//! The leaves φ(x / pq, b) that follow from π, where p is the prime after the first b.
+//! The leaves g(pq)·φ(x / pq, b) that follow from S, where p is the prime after the first b.
 //!
-//! Here √y < p < q ≤ y, q is prime, and v = x / pq is below p². So φ counts only 1 and the primes
+//! Here √y < p < q ≤ y, q is prime, and v = x / pq is below p². So φ takes in only 1 and the primes
 //! from p to v.
 
-use super::pi_table::PiTable;
-use crate::arithmetic::{isqrt, quick_quotient};
+use super::between;
+use super::pattern::LAST_PATTERN_PRIME;
+use super::prime_table::PrimeTable;
+use super::weight::Weight;
+use crate::arithmetic::isqrt;
 
-/// Their sum for each p in `primes[first..]`.
-pub(super) fn sum(x: u64, primes: &[u32], first: usize, pi: &PiTable) -> i64 {
-    let y = primes[primes.len() - 1].into();
-    let index_after = |bound: u64| pi.count(bound.min(y)) as usize;
-    let mut sum = 0;
-    for (b, &p) in primes.iter().enumerate().skip(first) {
+/// Their total, given the primes up to `y`.
+#[inline(always)]
+pub(super) fn total<W: Weight>(x: u64, y: u64, primes: &[u32], table: &PrimeTable<W>) -> i128 {
+    let lookups = Lookups { primes, table };
+    let mut total = 0;
+    for &p in between(primes, isqrt(y).max(LAST_PATTERN_PRIME), y) {
         let p = u64::from(p);
         let rest = x / p;
-        // The q of these leaves are `primes[start..]`. From `end` on, v is below p.
-        let start = index_after(rest / (p * p)).max(b + 1);
-        let end = index_after(rest / p).max(start);
-        sum += (primes.len() - start) as i64;
-        if start == end {
-            continue;
+        // The q of these leaves are above `low`. Above `high`, v is below p.
+        let low = (rest / (p * p)).clamp(p, y);
+        let high = (rest / p).clamp(low, y);
+        let mut of_p = lookups.weight(low, y);
+        if low < high {
+            of_p += lookups.pairs(rest, low, high);
+            of_p -= i128::from(table.up_to(p - 1)) * lookups.weight(low, high);
         }
-        let lookups = |from: usize, to: usize| -> i64 {
-            let values = primes[from..to]
-                .iter()
-                .map(|&q| quick_quotient(rest, q.into()));
-            values.map(|v| i64::from(pi.count(v))).sum()
-        };
-        sum -= (b * (end - start)) as i64;
-
-        // Σ π(rest / q) counts the pairs of primes with qr ≤ rest. Those with q above √rest are
-        // counted by r instead, which takes lookups that the smaller q have already made.
-        let middle = index_after(isqrt(rest)).clamp(start, end);
-        if middle == start || middle == end {
-            sum += lookups(start, end);
-            continue;
-        }
-        // Each r before `mirrored` pairs with all of `primes[middle..end]`.
-        let mirrored = index_after(rest / u64::from(primes[end - 1]));
-        let (low, high) = (start.min(mirrored), start.max(mirrored));
-        sum += lookups(low, high) + 2 * lookups(high, middle);
-        sum += mirrored as i64 * (end - middle) as i64 - middle as i64 * (middle - mirrored) as i64;
+        total += i128::from(W::of(p)) * of_p;
     }
-    sum
+    total
+}
+
+struct Lookups<'a, W> {
+    primes: &'a [u32],
+    table: &'a PrimeTable<W>,
+}
+
+impl<W: Weight> Lookups<'_, W> {
+    /// The sum of g(q) over the primes with `low` < q ≤ `high`.
+    #[inline(always)]
+    fn weight(&self, low: u64, high: u64) -> i128 {
+        (self.table.up_to(high) - self.table.up_to(low)).into()
+    }
+
+    /// The sum of g(q)·S(`rest` / q) over the same primes.
+    ///
+    /// That weighs the pairs of primes with qr ≤ `rest`. Those with q above √`rest` are taken by r
+    /// instead, which needs lookups that the smaller q have already made.
+    #[inline(always)]
+    fn pairs(&self, rest: u64, low: u64, high: u64) -> i128 {
+        let root = isqrt(rest);
+        if root <= low || high <= root {
+            return self.one_by_one(rest, low, high);
+        }
+        // Each r up to `mirrored` pairs with every q from the root to `high`.
+        let mirrored = rest / high;
+        let (near, far) = (low.min(mirrored), low.max(mirrored));
+        self.one_by_one(rest, near, far)
+            + 2 * self.one_by_one(rest, far, root)
+            + i128::from(self.table.up_to(mirrored)) * self.weight(root, high)
+            - i128::from(self.table.up_to(root)) * self.weight(mirrored, root)
+    }
+
+    /// What [`Lookups::pairs`] gives, term by term.
+    #[inline(always)]
+    fn one_by_one(&self, rest: u64, low: u64, high: u64) -> i128 {
+        self.table
+            .at_quotients(rest, between(self.primes, low, high))
+    }
 }

@@ -1,48 +1,34 @@
 //! The products up to x of two primes above y.
 
-use super::pi_table::PiTable;
+use super::prime_table::PrimeTable;
+use super::tally::Tally;
+use super::weight::Weight;
 use crate::arithmetic::isqrt;
-use crate::primes::sieving::wheel::WORD_UP_TO;
-use crate::primes::sieving::{presieved_primes, Pace, Segments, PRESIEVED_UP_TO};
+use crate::primes::sieving::{Pace, Segments, PRESIEVED_UP_TO};
 
-/// The sum of π(x / p) − π(p − 1) over the primes with y < p ≤ √x, given a table up to √x.
-pub(super) fn count(x: u64, y: u64, pi: &PiTable) -> u64 {
+/// The sum of g(p)·(S(x / p) − S(p − 1)) over the primes with y < p ≤ √x, given a table up to √x.
+#[inline(always)]
+pub(super) fn total<W: Weight>(x: u64, y: u64, table: &PrimeTable<W>) -> i128 {
     let root = isqrt(x);
-    let mut bounds = pi
-        .primes_down_from(root)
-        .take_while(|&p| p > y)
-        .map(|p| x / p)
-        .peekable();
-    let mut sum = 0;
-    // The table also holds the presieved primes, which the sieve leaves out.
-    while let Some(bound) = bounds.next_if(|&bound| bound <= root.max(PRESIEVED_UP_TO)) {
-        sum += u64::from(pi.count(bound));
+    let with_partners = |p: u64, up_to_bound: u64| {
+        i128::from(W::of(p)) * i128::from(up_to_bound - table.up_to(p - 1))
+    };
+    let larger = table.primes_down_from(root).take_while(|&p| p > y);
+    let mut bounds = larger.map(|p| (p, x / p)).peekable();
+    let (tabled, mut total) = (root.max(PRESIEVED_UP_TO), 0);
+    while let Some((p, bound)) = bounds.next_if(|&(_, bound)| bound <= tabled) {
+        total += with_partners(p, table.up_to(bound));
     }
-    let mut found = u64::from(pi.count(root)).max(presieved_primes().count() as u64);
-    let mut segments = Segments::new(root + 1, x / y, Pace::Eager);
+    let (mut found, mut tally) = (table.up_to(tabled), Tally::<W>::new(Vec::new()));
+    let mut segments = Segments::new(tabled + 1, x / y, Pace::Eager);
     while segments.advance() {
-        let (bytes, base) = (segments.bytes(), segments.base());
-        let mut counted = 0;
-        while let Some(bound) = bounds.next_if(|&bound| bound < base + 30 * bytes.len() as u64) {
-            let offset = (bound - base) as usize;
-            found += count_bits(&bytes[counted..offset / 30]);
-            counted = offset / 30;
-            sum += found + u64::from((bytes[counted] & WORD_UP_TO[offset % 30] as u8).count_ones());
+        tally.start = segments.base();
+        segments.bytes().clone_into(&mut tally.bytes);
+        let end = tally.start + 30 * tally.bytes.len() as u64;
+        found = tally.add_up(found);
+        while let Some((p, bound)) = bounds.next_if(|&(_, bound)| bound < end) {
+            total += with_partners(p, tally.up_to(bound));
         }
-        found += count_bits(&bytes[counted..]);
     }
-    sum - (pi.count(y)..pi.count(root)).map(u64::from).sum::<u64>()
-}
-
-fn count_bits(bytes: &[u8]) -> u64 {
-    let words = bytes.chunks_exact(8);
-    let rest = words
-        .remainder()
-        .iter()
-        .fold(0, |word, &byte| word << 8 | u64::from(byte));
-    let words = words.map(|word| u64::from_le_bytes(word.try_into().unwrap()));
-    words
-        .chain([rest])
-        .map(|word| u64::from(word.count_ones()))
-        .sum()
+    total
 }

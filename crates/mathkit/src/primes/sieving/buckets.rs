@@ -13,6 +13,7 @@ const RING_LEN: usize = 64;
 /// Buckets grow by blocks of this length, which they pass on when they are done.
 const BLOCK_LEN: usize = 1024;
 
+#[derive(Clone)]
 pub(super) struct Buckets {
     /// The bucket of the current segment, modulo the ring's length.
     current: usize,
@@ -84,10 +85,8 @@ impl Buckets {
     }
 
     fn take_filling(&mut self, bucket: usize) -> Vec<Multiple> {
-        let empty = self
-            .spare
-            .pop()
-            .unwrap_or_else(|| Vec::with_capacity(BLOCK_LEN));
+        let mut empty = self.spare.pop().unwrap_or_default();
+        empty.reserve_exact(BLOCK_LEN);
         mem::replace(&mut self.filling[bucket], empty)
     }
 }

@@ -3,7 +3,7 @@
 use std::iter;
 use std::sync::OnceLock;
 
-use super::wheel::{mask_without, SPOKES};
+use super::wheel::cross_out;
 use crate::primes::trial_division::SMALL_PRIMES;
 
 /// Every prime up to this is crossed out by the wheel or a pattern, the prime itself included.
@@ -58,11 +58,7 @@ pub(super) fn presieve(bytes: &mut [u8], position: u64) {
 fn pattern(primes: &[usize]) -> Vec<u8> {
     let mut bytes = vec![u8::MAX; primes.iter().product()];
     for &prime in primes {
-        for multiple in SPOKES.map(|spoke| prime * spoke) {
-            for byte in bytes[multiple / 30..].iter_mut().step_by(prime) {
-                *byte &= mask_without(multiple);
-            }
-        }
+        cross_out(&mut bytes, 0, prime);
     }
     bytes
 }

@@ -33,6 +33,7 @@ pub(crate) enum Pace {
     Lazy,
 }
 
+#[derive(Clone)]
 pub(crate) struct Segments {
     first: u64,
     last: u64,

@@ -5,12 +5,13 @@
 
 use super::wheel::{mask_without, spoke_of, SPOKES};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct SmallPrimes {
     /// Primes on the same spoke use the same masks, so each spoke gets its own loop.
     by_spoke: [Vec<Cursor>; 8],
 }
 
+#[derive(Clone)]
 struct Cursor {
     /// The prime, divided by 30.
     thirtieth: u16,

@@ -18,6 +18,20 @@ pub(crate) const fn mask_without(n: usize) -> u8 {
     !(1 << spoke_of(n))
 }
 
+/// Crosses out every multiple of `prime`, itself included, in `bytes`, which start at byte
+/// `position` of the whole number line.
+#[inline]
+pub(crate) fn cross_out(bytes: &mut [u8], position: u64, prime: usize) {
+    let phase = (position % prime as u64) as usize;
+    for multiple in SPOKES.map(|spoke| spoke * prime) {
+        let mut place = multiple / 30 + if multiple / 30 < phase { prime } else { 0 } - phase;
+        while let Some(byte) = bytes.get_mut(place) {
+            *byte &= mask_without(multiple);
+            place += prime;
+        }
+    }
+}
+
 /// The mask that keeps the spokes for which `keep` holds.
 pub(super) fn mask_where(keep: impl Fn(u64) -> bool) -> u8 {
     SPOKES

@@ -7,7 +7,7 @@ use std::mem;
 
 use super::multiple::Multiple;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Window {
     /// The number at which the first byte starts.
     start: u64,
