@@ -43,7 +43,7 @@ fn each_crate_reaches_only_the_members_that_it_may() {
     let is_member = |name: &&str| members.iter().any(|member| member.name == *name);
     for member in &members {
         let allowed = match member.name.as_str() {
-            "protocol" | "mathkit" | "process" | "syntax" | "project" => "",
+            "protocol" | "mathkit" | "cache" | "process" | "syntax" | "project" => "",
             "editions" | "proc-macros" => "project syntax",
             "program" => "editions proc-macros project syntax",
             "prune" => "editions proc-macros program project syntax",
@@ -59,7 +59,8 @@ fn each_crate_reaches_only_the_members_that_it_may() {
             other => panic!("say here what {other} may depend on"),
         };
         let mut reached = reach(&graph, &member.id).into_iter().filter(is_member);
-        let stray = reached.find(|name| !allowed.split(' ').contains(name));
+        // The helper for caches is plumbing, which any crate may use.
+        let stray = reached.find(|name| *name != "cache" && !allowed.split(' ').contains(name));
         assert_eq!(stray, None, "{} reaches it", member.name);
     }
 }

@@ -11,6 +11,8 @@ mod packages;
 #[cfg(unix)]
 mod scripts;
 mod stored;
+#[cfg(unix)]
+mod toolchains;
 mod whole_cases;
 
 use std::fs;

@@ -1,100 +1,139 @@
-//! Finds each language's compiler or interpreter, and runs it under limits.
+//! Finds each language's compiler or interpreter.
 
-use std::path::Path;
+use std::collections::HashMap;
+use std::env;
+use std::ffi::{OsStr, OsString};
+use std::path::{self, Path, PathBuf};
 use std::sync::OnceLock;
-use std::{env, io};
 
 use itertools::Itertools;
+use runner::text::quoted;
+use runner::{capture_tool, Program};
 
+use crate::build::USUAL_LIMITS;
+use crate::language::{Recipe, TABLE};
+use crate::script::is_executable;
 use crate::{CompileError, Language};
-use runner::text::indented;
-use runner::{capture_tool, Limits, Program, Unjudged};
 
-const COMPILE_LIMITS: Limits = Limits::of_statement(60, 2 << 10);
-/// A compiler's first complaints are the useful ones.
-const SHOWN_LINES: usize = 30;
-/// A version manager's stand-in for `python3` is slow to start, so the real one is asked for.
-const PYTHON_PROBE: &str = "import sys; print(sys.executable); print(sys.version)";
+/// What a path may be glued to in a compiler's flags.
+const PATH_PREFIXES: [&str; 8] = [
+    "-I",
+    "-L",
+    "-B",
+    "-idirafter",
+    "-iquote",
+    "-isystem",
+    "@",
+    "",
+];
 
-/// A compiler or an interpreter that works. Its version is part of every key in the cache.
+/// A compiler or an interpreter that works. It is part of every key in the cache.
 #[derive(Debug, Hash)]
-pub(super) struct Toolchain {
+pub(crate) struct Toolchain {
     pub language: Language,
-    command: String,
-    version: String,
+    /// The command, after a wrapper such as `ccache` if there is one.
+    words: Vec<String>,
+    /// The user's own, which go after ours and so win.
+    pub flags: Vec<OsString>,
+    /// The files and folders that `flags` name.
+    pub flag_paths: Vec<PathBuf>,
+    pub version: String,
 }
 
 impl Toolchain {
     pub fn program(&self) -> Program {
-        Program::new(&self.command)
+        // Its cache is outside the folder that a confined compiler may write to.
+        Program::new(&self.words[0])
+            .args(&self.words[1..])
+            .env("CCACHE_DISABLE", "1")
+    }
+
+    /// The toolchain that `command` starts, which may be a path or several words as for a shell.
+    fn probe(language: Language, command: &str) -> Option<Self> {
+        let mut words = if Path::new(command).is_file() {
+            vec![command.to_owned()]
+        } else {
+            shlex::split(command)?
+        };
+        let first_flag = words.iter().position(|word| word.starts_with(['-', '@']));
+        let flags = words.split_off(first_flag.unwrap_or(words.len()));
+        let (flags, flag_paths): (_, Vec<_>) = flags.iter().map(|it| anchored(it)).unzip();
+        let name = words.first()?.clone();
+        let mut toolchain = Self {
+            language,
+            words,
+            flags,
+            flag_paths: flag_paths.into_iter().flatten().collect(),
+            version: String::new(),
+        };
+
+        let row = language.row();
+        if row.version_query.is_empty() {
+            let file = in_path(name.as_ref())?.canonicalize().ok()?;
+            toolchain.version = format!("{file:?} {:?}", file.metadata().ok()?.modified().ok()?);
+            return Some(toolchain);
+        }
+        let query = toolchain.program().args(row.version_query);
+        let answer = capture_tool(&query, None, USUAL_LIMITS).ok()?;
+        if !answer.status?.success() {
+            return None;
+        }
+        toolchain.version = String::from_utf8_lossy(&answer.output).into_owned();
+        if matches!(row.recipe, Recipe::Python | Recipe::Node) {
+            toolchain.words = vec![toolchain.version.lines().next()?.to_owned()];
+        }
+        Some(toolchain)
     }
 }
 
+/// A flag whose path, if it has one, still holds in the folder that the compiler runs in.
+fn anchored(flag: &str) -> (OsString, Option<PathBuf>) {
+    for prefix in PATH_PREFIXES {
+        let path = flag.strip_prefix(prefix).map(path::absolute);
+        if let Some(Ok(path)) = path {
+            if path.exists() {
+                let mut flag = OsString::from(prefix);
+                flag.push(&path);
+                return (flag, Some(path));
+            }
+        }
+    }
+    (flag.into(), None)
+}
+
 /// Each language's toolchain, looked for once.
-#[derive(Debug, Default)]
-pub(super) struct Toolchains([OnceLock<Option<Toolchain>>; Language::COUNT]);
+#[derive(Debug)]
+pub(crate) struct Toolchains(HashMap<Language, OnceLock<Option<Toolchain>>>);
 
 impl Toolchains {
+    pub fn new() -> Self {
+        let slots = TABLE.iter().map(|row| (row.language, OnceLock::new()));
+        Self(slots.collect())
+    }
+
     pub fn find(&self, language: Language) -> Result<&Toolchain, CompileError> {
-        let commands = commands(language);
-        let first_working = || commands.iter().find_map(|it| probe(language, it));
-        let found = self.0[language as usize].get_or_init(first_working);
+        let row = language.row();
+        let chosen = row.variable.and_then(|name| env::var(name).ok());
+        let commands = match chosen.as_deref().map(str::trim) {
+            None | Some("") => row.commands.to_vec(),
+            Some(command) => vec![command],
+        };
+        let first_working = || {
+            commands
+                .iter()
+                .find_map(|it| Toolchain::probe(language, it))
+        };
+        let found = self.0[&language].get_or_init(first_working);
         found.as_ref().ok_or_else(|| CompileError::MissingTool {
             language,
-            tools: commands.iter().map(|it| format!("`{it}`")).join(" or "),
+            tools: commands.iter().map(|it| quoted(it.as_bytes())).join(" or "),
         })
     }
 }
 
-fn commands(language: Language) -> Vec<String> {
-    let (variable, usual): (_, &[_]) = match language {
-        Language::C => (Some("CC"), &["gcc", "cc"]),
-        Language::Cpp => (Some("CXX"), &["g++", "c++"]),
-        Language::Rust => (Some("RUSTC"), &["rustc"]),
-        Language::Java => (None, &["javac"]),
-        Language::Python2 => (None, &["pypy", "python2"]),
-        Language::Python3 => (None, &["python3", "pypy3"]),
-        Language::PyPy3 => (None, &["pypy3", "python3"]),
-    };
-    let chosen = variable.and_then(|name| env::var(name).ok());
-    match chosen.filter(|command| !command.is_empty()) {
-        Some(command) => vec![command],
-        None => usual.iter().map(|&command| command.to_owned()).collect(),
-    }
-}
-
-fn probe(language: Language, command: &str) -> Option<Toolchain> {
-    let question: &[_] = match language {
-        Language::C | Language::Cpp | Language::Rust => &["--version"],
-        Language::Java => &["-version"],
-        Language::Python2 | Language::Python3 | Language::PyPy3 => &["-c", PYTHON_PROBE],
-    };
-    let answer = capture_tool(&Program::new(command).args(question), None, COMPILE_LIMITS).ok()?;
-    let version = String::from_utf8_lossy(&answer.output).into_owned();
-    let real = version.lines().next().filter(|_| language.is_python());
-    answer.status?.success().then(|| Toolchain {
-        language,
-        command: real.unwrap_or(command).to_owned(),
-        version: version.clone(),
-    })
-}
-
-/// Runs one step of a build in `folder`, and returns its standard output.
-pub(super) fn run_step(step: Program, folder: &Path) -> Result<Vec<u8>, CompileError> {
-    log::debug!("building with {step:?}");
-    let run = match capture_tool(&step.in_folder(folder), None, COMPILE_LIMITS) {
-        Ok(run) => run,
-        Err(Unjudged::Interrupted) => return Err(CompileError::Interrupted),
-        Err(error) => return Err(io::Error::other(error).into()),
-    };
-    let reason = run.report.outcome.reason;
-    match run.status {
-        Some(status) if status.success() => Ok(run.output),
-        Some(_) => {
-            let said = run.report.stderr_tail.iter().take(SHOWN_LINES);
-            let said = indented(said);
-            Err(CompileError::Rejected(format!("the build {reason}{said}")))
-        }
-        None => Err(CompileError::OverLimit(reason)),
-    }
+/// The file that the system would start for the command `name`.
+pub(crate) fn in_path(name: &OsStr) -> Option<PathBuf> {
+    let folders = env::var_os("PATH")?;
+    let mut files = env::split_paths(&folders).map(|folder| folder.join(name));
+    files.find(|file| is_executable(file))
 }
