@@ -35,6 +35,11 @@ impl Cache {
         Self { root: root.into() }
     }
 
+    /// The folder that holds all the others.
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
     /// The folder for `key`. `fill` is called on it, empty, until it has once succeeded.
     ///
     /// It is filled where it stays, since what fills it may note its path.

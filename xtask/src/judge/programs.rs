@@ -12,11 +12,12 @@ use super::args::{Args, NO_CHECKER};
 /// The program that `words` start, compiled first if it is a source file.
 pub fn from_words(words: &[OsString], memory_mib: u64, args: &Args) -> Result<Program> {
     let (name, arguments) = words.split_first().context("it is empty")?;
-    let program = Compiler::in_user_cache().resolve(name, memory_mib);
+    let program = Compiler::in_user_cache()
+        .confined(args.confinement())
+        .resolve(name, memory_mib);
     Ok(program
         .with_context(|| name.display().to_string())?
-        .args(arguments)
-        .confined(args.confinement()))
+        .args(arguments))
 }
 
 /// The value of `flag`: a path, or a quoted command.

@@ -7,7 +7,7 @@ use std::{env, fs, io};
 
 use cache::Cache;
 use runner::text::{indented, shown};
-use runner::{capture_tool, Limits, Program, Unjudged};
+use runner::{capture_tool, Confinement, Limits, Program, Unjudged};
 
 use crate::toolchain::Toolchain;
 use crate::{CompileError, Source};
@@ -26,6 +26,7 @@ pub(crate) struct Build<'a> {
     pub units: &'a [PathBuf],
     /// All but its `files`, which are on disk by now.
     pub options: &'a Source,
+    pub confinement: Confinement,
 }
 
 impl Build<'_> {
@@ -35,7 +36,7 @@ impl Build<'_> {
     }
 
     pub fn run(&self, step: Program, folder: &Path) -> Result<Vec<u8>, CompileError> {
-        run_step(step, folder, self.options)
+        run_step(step.confined(self.confinement), folder, self.options)
     }
 }
 

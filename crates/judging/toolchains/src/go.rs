@@ -27,6 +27,7 @@ pub(crate) fn build(build: &Build) -> Result<PathBuf, CompileError> {
         let go = (build.toolchain.program())
             .args(["build", "-o", &binary])
             .args(names)
+            .writing([&shared])
             .env("GOCACHE", &shared)
             .env("GO111MODULE", "off")
             .env("GOTOOLCHAIN", "local")

@@ -28,7 +28,9 @@ const JAR: &str = "main.jar";
 
 /// Compiled classes, as the last arguments of `java`.
 #[derive(Clone, Debug)]
-pub(crate) struct Classes(Vec<OsString>);
+pub(crate) struct Classes {
+    arguments: Vec<OsString>,
+}
 
 impl Classes {
     fn new(build: &Build, start: impl IntoIterator<Item = OsString>) -> Self {
@@ -37,7 +39,7 @@ impl Classes {
             arguments.push("-DONLINE_JUDGE=true".into());
         }
         arguments.extend(start);
-        Self(arguments)
+        Self { arguments }
     }
 
     pub fn program(&self, memory_mib: u64) -> Program {
@@ -48,7 +50,7 @@ impl Classes {
             .args(COLLECTOR_FLAGS)
             .args(FILE_FLAGS)
             .args(["-Dfile.encoding=UTF-8"])
-            .args(&self.0)
+            .args(&self.arguments)
     }
 }
 

@@ -30,7 +30,7 @@ use std::{env, io};
 use cache::Cache;
 use itertools::Itertools;
 use runner::text::quoted;
-use runner::Program;
+use runner::{Confinement, Program, Remedy};
 
 use build::{run_step, Build};
 use interpreted::NodeScript;
@@ -73,9 +73,24 @@ pub enum CompileError {
     System(#[from] io::Error),
 }
 
+impl CompileError {
+    /// What the user might do about it.
+    pub fn remedy(&self) -> Option<Remedy> {
+        match self {
+            Self::Rejected(said) if runner::looks_denied(said) => Some(Remedy::Unconfined),
+            _ => None,
+        }
+    }
+}
+
 /// A program that is ready to run.
 #[derive(Clone, Debug)]
-pub struct Compiled(Runtime);
+pub struct Compiled {
+    runtime: Runtime,
+    /// The cache's copy of its files, if it runs from there.
+    copy: Option<PathBuf>,
+    confinement: Confinement,
+}
 
 #[derive(Clone, Debug)]
 enum Runtime {
@@ -87,11 +102,12 @@ enum Runtime {
 impl Compiled {
     /// The command that starts it. A JVM and Node size their heap and stack by the limit on memory.
     pub fn program(&self, memory_mib: u64) -> Program {
-        match &self.0 {
+        let program = match &self.runtime {
             Runtime::Direct(program) => program.clone(),
             Runtime::Jvm(classes) => classes.program(memory_mib),
             Runtime::Node(script) => script.program(memory_mib),
-        }
+        };
+        program.reading(&self.copy).confined(self.confinement)
     }
 }
 
@@ -100,6 +116,7 @@ impl Compiled {
 pub struct Compiler {
     cache: Cache,
     toolchains: Toolchains,
+    confinement: Confinement,
 }
 
 impl Compiler {
@@ -108,6 +125,7 @@ impl Compiler {
         Self {
             cache: Cache::new(folder),
             toolchains: Toolchains::new(),
+            confinement: Confinement::default(),
         }
     }
 
@@ -118,6 +136,18 @@ impl Compiler {
             _ => env::home_dir().unwrap_or_default().join(".cache"),
         };
         Self::new(base.join("xtask"))
+    }
+
+    /// Sets how compilers, build scripts and the resulting programs are confined.
+    #[must_use]
+    pub fn confined(mut self, confinement: Confinement) -> Self {
+        self.confinement = confinement;
+        self
+    }
+
+    /// The folder of its cache. A program from it may read its own part, even if that is hidden.
+    pub fn folder(&self) -> &Path {
+        self.cache.root()
     }
 
     /// Compiles a copy of `source`, or runs its `build` script there.
@@ -141,7 +171,11 @@ impl Compiler {
         }
         let copy = self.cached(("source", &source.files), |folder| source.write_to(folder))?;
         let units: Vec<_> = units.iter().map(|name| copy.join(name)).collect();
-        self.build(language, &copy, &units, source)
+        let compiled = self.build(language, &copy, &units, source)?;
+        Ok(Compiled {
+            copy: Some(copy),
+            ..compiled
+        })
     }
 
     /// The cache's folder for `key`. `fill` is called on it, empty, until it has once succeeded.
@@ -162,19 +196,25 @@ impl Compiler {
     ) -> Result<Compiled, CompileError> {
         let build = Build {
             cache: &self.cache,
-            toolchain: self.toolchains.find(language)?,
+            toolchain: self.toolchains.find(language, self.confinement)?,
             home,
             units,
             options,
+            confinement: self.confinement,
         };
-        Ok(Compiled(match language.row().recipe {
+        let runtime = match language.row().recipe {
             Recipe::Gcc | Recipe::Rustc => Runtime::Direct(Program::new(native::build(&build)?)),
             Recipe::Go => Runtime::Direct(Program::new(go::build(&build)?)),
             Recipe::Javac => Runtime::Jvm(jvm::java(&build)?),
             Recipe::Kotlinc => Runtime::Jvm(jvm::kotlin(&build)?),
             Recipe::Python => Runtime::Direct(interpreted::python(&build)?),
             Recipe::Node => Runtime::Node(NodeScript::check(&build)?),
-        }))
+        };
+        Ok(Compiled {
+            runtime,
+            copy: None,
+            confinement: self.confinement,
+        })
     }
 
     fn build_by_script(&self, source: &Source) -> Result<Compiled, CompileError> {
@@ -182,11 +222,16 @@ impl Compiler {
             // Archives lose the permission, and a script may start any file beside it.
             source.write_each(folder, write_executable)?;
             if folder.join("build").is_file() {
-                run_step(Program::new(folder.join("build")), folder, source)?;
+                let script = Program::new(folder.join("build")).confined(self.confinement);
+                run_step(script, folder, source)?;
             }
             make_executable(&folder.join("run"))
                 .map_err(|_| CompileError::Rejected("`build` made no file named `run`".to_owned()))
         })?;
-        Ok(Compiled(Runtime::Direct(Program::new(folder.join("run")))))
+        Ok(Compiled {
+            runtime: Runtime::Direct(Program::new(folder.join("run"))),
+            copy: Some(folder),
+            confinement: self.confinement,
+        })
     }
 }

@@ -31,6 +31,31 @@ impl Compiler {
     ///
     /// If it does not compile, or is a file of none of these kinds.
     pub fn resolve(&self, name: &OsStr, memory_mib: u64) -> Result<Program, CompileError> {
+        let options = Source {
+            online_judge: true,
+            ..Source::default()
+        };
+        self.resolve_with(name, memory_mib, options)
+    }
+
+    /// As [`Self::resolve`] does, with all of `options` but its files and its language.
+    pub fn resolve_with(
+        &self,
+        name: &OsStr,
+        memory_mib: u64,
+        mut options: Source,
+    ) -> Result<Program, CompileError> {
+        options.stack_mib = Some(memory_mib);
+        let program = self.find_or_build(name, memory_mib, &options)?;
+        Ok(program.confined(self.confinement))
+    }
+
+    fn find_or_build(
+        &self,
+        name: &OsStr,
+        memory_mib: u64,
+        options: &Source,
+    ) -> Result<Program, CompileError> {
         let given = Path::new(name);
         let is_command = Language::of_file(given, b"").is_none()
             && given.file_name() == Some(name)
@@ -62,7 +87,13 @@ impl Compiler {
                 Ok(interpreter.args([self.as_utf8(path, language)?]))
             }
             _ if is_marked && (is_binary || cfg!(windows)) => Ok(Program::new(path)),
-            (_, Some(language)) => self.build_in_place(path, language, memory_mib),
+            (_, Some(language)) => {
+                let home = path.parent().unwrap_or(&path).to_owned();
+                let unit = self.as_utf8(path, language)?;
+                Ok(self
+                    .build(language, &home, &[unit], options)?
+                    .program(memory_mib))
+            }
             (None, None) if is_script(&start) => {
                 let line = start[2..].split(|&it| it == b'\n').next();
                 Err(CompileError::MissingInterpreter(quoted(
@@ -74,23 +105,6 @@ impl Compiler {
             }
             _ => Err(CompileError::Unsupported(quoted(name.as_encoded_bytes()))),
         }
-    }
-
-    fn build_in_place(
-        &self,
-        path: PathBuf,
-        language: Language,
-        memory_mib: u64,
-    ) -> Result<Program, CompileError> {
-        let options = Source {
-            online_judge: true,
-            stack_mib: Some(memory_mib),
-            ..Source::default()
-        };
-        let home = path.parent().unwrap_or(&path).to_owned();
-        let unit = self.as_utf8(path, language)?;
-        let compiled = self.build(language, &home, &[unit], &options)?;
-        Ok(compiled.program(memory_mib))
     }
 
     /// The file, or a copy if its compiler could not read it. Only the file has its neighbours.

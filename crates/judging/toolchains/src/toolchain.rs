@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 
 use itertools::Itertools;
 use runner::text::quoted;
-use runner::{capture_tool, Program};
+use runner::{capture_tool, Confinement, Program};
 
 use crate::build::USUAL_LIMITS;
 use crate::language::{Recipe, TABLE};
@@ -49,7 +49,7 @@ impl Toolchain {
     }
 
     /// The toolchain that `command` starts, which may be a path or several words as for a shell.
-    fn probe(language: Language, command: &str) -> Option<Self> {
+    fn probe(language: Language, command: &str, confinement: Confinement) -> Option<Self> {
         let mut words = if Path::new(command).is_file() {
             vec![command.to_owned()]
         } else {
@@ -73,7 +73,10 @@ impl Toolchain {
             toolchain.version = format!("{file:?} {:?}", file.metadata().ok()?.modified().ok()?);
             return Some(toolchain);
         }
-        let query = toolchain.program().args(row.version_query);
+        let query = toolchain
+            .program()
+            .args(row.version_query)
+            .confined(confinement);
         let answer = capture_tool(&query, None, USUAL_LIMITS).ok()?;
         if !answer.status?.success() {
             return None;
@@ -111,7 +114,11 @@ impl Toolchains {
         Self(slots.collect())
     }
 
-    pub fn find(&self, language: Language) -> Result<&Toolchain, CompileError> {
+    pub fn find(
+        &self,
+        language: Language,
+        confinement: Confinement,
+    ) -> Result<&Toolchain, CompileError> {
         let row = language.row();
         let chosen = row.variable.and_then(|name| env::var(name).ok());
         let commands = match chosen.as_deref().map(str::trim) {
@@ -121,7 +128,7 @@ impl Toolchains {
         let first_working = || {
             commands
                 .iter()
-                .find_map(|it| Toolchain::probe(language, it))
+                .find_map(|it| Toolchain::probe(language, it, confinement))
         };
         let found = self.0[&language].get_or_init(first_working);
         found.as_ref().ok_or_else(|| CompileError::MissingTool {
