@@ -180,7 +180,7 @@ impl Archive {
             _ => self.folder.join(format!("{stem}-{number}.in")),
         };
         let read = |path: &Path| {
-            let text = CaseText::read(&saved_files(path));
+            let text = CaseText::read_verbatim(&saved_files(path));
             text.map(hash_of).map_err(io::Error::other)
         };
         let add = |path: &Path| {

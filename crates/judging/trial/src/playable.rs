@@ -14,7 +14,7 @@ pub trait Playable: Send + Sync {
     /// Plays one game.
     fn play(&self, contestant: &Program, limits: Limits) -> Result<Report, Unjudged>;
 
-    /// What its files hold, or `None` for a game that needs none.
+    /// What its files hold, byte for byte, or `None` for a game that needs none.
     fn text(&self) -> Result<Option<CaseText>, Unjudged>;
 
     /// Its files on disk, which the contestant must not read.
@@ -70,7 +70,7 @@ impl Playable for FileCase {
     }
 
     fn text(&self) -> Result<Option<CaseText>, Unjudged> {
-        self.files.as_ref().map(CaseText::read).transpose()
+        self.files.as_ref().map(CaseText::read_verbatim).transpose()
     }
 
     fn files(&self) -> Option<&CaseFiles> {

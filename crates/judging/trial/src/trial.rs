@@ -174,7 +174,10 @@ impl<'a> Trial<'a> {
         };
         let (mut text, mut saved) = (None, None);
         if !report.outcome.is_accepted() {
-            text = case.text().unwrap_or_default();
+            text = case
+                .text()
+                .unwrap_or_default()
+                .and_then(|it| it.clean().ok());
         }
         if !report.outcome.is_accepted() || self.options.saves_all {
             let extent = Extent::of(&report, self.options.limits);

@@ -54,7 +54,7 @@ impl CaseFinder {
         let mut cases: Vec<_> = named.map(|file| self.with_answer(file)).try_collect()?;
         let taken = places(cases.iter().map(|case| &case.input));
         for file in files.iter().filter(|file| file.kind == Kind::Unmarked) {
-            if taken.contains(&place(&file.path)) {
+            if belongs_to(&file.path, &taken) {
                 continue;
             }
             let case = self.with_answer(file)?;
@@ -217,8 +217,8 @@ fn places<'a>(files: impl Iterator<Item = &'a PathBuf>) -> HashSet<Place> {
 /// Whether `file` only adds endings to a name in `places`, as `1.in.bak` and `1.my.out` do.
 fn belongs_to(file: &Path, places: &HashSet<Place>) -> bool {
     let (folder, name) = (place(file).0, name_of(file));
-    let mut dots = name.as_str().match_indices('.').map(|(index, _)| index);
-    dots.any(|end| places.contains(&(folder.clone(), name.as_str()[..end].to_owned())))
+    let mut stems = name.stems();
+    stems.any(|stem| places.contains(&(folder.clone(), stem.to_owned())))
 }
 
 fn name_of(path: &Path) -> Name {

@@ -58,10 +58,7 @@ impl Name {
             frames.push((bare[..word.start].to_owned(), &bare[word.end..]));
         }
         frames.push((format!("{}.", self.0), ""));
-        // `1.dat` goes with `1.ans`, but `test.1` and `test.2` do not share a `test.ans`.
-        if !self.ending().starts_with(|it: char| it.is_ascii_digit()) {
-            frames.push((format!("{}.", self.without_ending()), ""));
-        }
+        frames.push((format!("{}.", self.without_ending()), ""));
         iproduct!(ANSWER_WORDS, &frames, ["", ".txt"])
             .filter(|(word, (before, after), _)| {
                 *word != "a" || (before.ends_with('.') && after.is_empty())
@@ -75,20 +72,29 @@ impl Name {
         self.0.rsplit_once('.').map_or("", |(_, ending)| ending)
     }
 
+    /// A number is no ending: `test.1` and `test.2` are different cases.
     pub fn without_ending(&self) -> &str {
-        self.0.rsplit_once('.').map_or(&self.0, |(stem, _)| stem)
+        self.stems().nth(1).unwrap_or(&self.0)
     }
 
-    /// What comes before the first dot, which a case shares with its notes and backups.
+    /// The name, and then the name less one more ending each time.
+    pub fn stems(&self) -> impl Iterator<Item = &str> {
+        std::iter::successors(Some(self.as_str()), |name| match name.rsplit_once('.')? {
+            (_, ending) if ending.starts_with(|it: char| it.is_ascii_digit()) => None,
+            (stem, _) => Some(stem),
+        })
+    }
+
+    /// The name without any of its endings.
     pub fn stem(&self) -> &str {
-        self.0.split_once('.').map_or(&self.0, |(stem, _)| stem)
+        self.stems().last().unwrap_or_default()
     }
 
     pub fn has_number(&self) -> bool {
         self.0.contains(|it: char| it.is_ascii_digit())
     }
 
-    /// The stem without its digits, which the cases of a series share.
+    /// The name without its endings and digits, which the cases of a series share.
     pub fn series(&self) -> String {
         self.stem().replace(|it: char| it.is_ascii_digit(), "")
     }

@@ -1,7 +1,8 @@
 //! What a case's files hold, as a contest would store it.
 
+use std::fs;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use process::Scratch;
 
@@ -20,15 +21,30 @@ pub struct CaseText {
 }
 
 impl CaseText {
-    /// Reads the files as [`text::read`] does, with LF for CRLF.
+    /// Reads the files, and gives their [`clean`](Self::clean) text.
     pub fn read(files: &CaseFiles) -> Result<Self, Unjudged> {
-        let read = |path: &Path| match text::read(path) {
-            Ok(bytes) => Ok(text::with_plain_line_ends(bytes)),
-            Err(cause) => Err(Unjudged::unreadable(path, cause)),
-        };
+        Ok(Self::read_verbatim(files)?.clean()?)
+    }
+
+    /// Reads the files byte for byte.
+    pub fn read_verbatim(files: &CaseFiles) -> Result<Self, Unjudged> {
+        let read = |path: &Path| fs::read(path).map_err(|cause| Unjudged::unreadable(path, cause));
         Ok(Self {
             input: read(&files.input)?,
             answer: files.answer.as_deref().map(read).transpose()?,
+        })
+    }
+
+    /// The text as [`text::decode`] gives it, with LF for CRLF.
+    pub fn clean(self) -> io::Result<Self> {
+        let clean = |saved: Vec<u8>| {
+            let mut bytes = Vec::with_capacity(saved.len());
+            text::decode(saved.as_slice()).read_to_end(&mut bytes)?;
+            io::Result::Ok(text::with_plain_line_ends(bytes))
+        };
+        Ok(Self {
+            input: clean(self.input)?,
+            answer: self.answer.map(clean).transpose()?,
         })
     }
 
