@@ -3,6 +3,7 @@
 mod cases;
 mod choosing;
 mod command_line;
+mod drop_order;
 mod git_dependency;
 mod project;
 mod sites;

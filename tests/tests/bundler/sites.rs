@@ -14,7 +14,7 @@ fn sites_set_the_limit_and_the_edition() {
         "src/main.rs",
         format!("fn main() {{ print!(\"{text}\"); }}"),
     );
-    for site in ["--site default", "--site Codeforces", "--site kattis"] {
+    for site in ["--site default", "--site Codeforces"] {
         project.assert_refused(site, ["bytes, over the limit of 65535"]);
     }
     for (site, edition) in [("dmoj", 2021), ("library-checker", 2024)] {

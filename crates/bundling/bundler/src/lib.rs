@@ -23,11 +23,14 @@ mod logging;
 mod mismatches;
 mod options;
 mod pipeline;
+mod platform;
 mod product;
 mod reconcile;
 mod refusals;
 mod remedies;
 mod request;
+mod site_crates;
+mod toolchain;
 mod verify;
 
 pub use cargo_metadata::Edition;

@@ -9,7 +9,7 @@ use project::site::Site;
 use project::{Diagnostic, Remedy};
 
 use crate::options::Options;
-use crate::verify::SiteCrate;
+use crate::site_crates::SiteCrate;
 
 /// `inlined` are the crates in the bundle, and `linked` those that it takes from the site.
 pub fn all(

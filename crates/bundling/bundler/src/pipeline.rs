@@ -1,11 +1,14 @@
 //! Runs the stages in order, from cargo's graph to a text within the site's limit.
 
+use std::sync::Arc;
+
 use anyhow::{bail, Result};
 use cargo_metadata::Edition;
 use program::load;
 use program::resolve::{Globs, Resolver};
 use project::cargo::{Binary, Config, CrateId, Graph, Project, Supply};
 use project::origin;
+use project::site::System;
 use project::{Diagnostic, Remedy};
 use prune::{prune, Kept, Tactics};
 
@@ -13,32 +16,49 @@ use crate::emit::{self, Listing, OutputSettings};
 use crate::logging::Logging;
 use crate::options::Options;
 use crate::product::{Bundle, SourceMap};
-use crate::reconcile::reconcile;
-use crate::verify::SiteCrate;
-use crate::{logging, mismatches, refusals};
+use crate::reconcile::{reconcile, source_of_line, Submission};
+use crate::site_crates::SiteCrates;
+use crate::{logging, mismatches, platform, refusals};
 
 /// The values of [`Tactics::max_growth`] that a bundle over the limit tries in turn.
 const MACRO_GROWTH_STEPS: [usize; 2] = [4, 1];
 
 pub fn bundle(project: &Project, binary: Binary, options: &Options) -> Result<Bundle> {
     with_pruned_program(project, binary, options, |resolver, kept, settings| {
-        let draft = Draft::of(resolver, kept, settings)?.shrunk(resolver, settings, options);
+        let mut draft = Draft::of(resolver, kept, settings)?.shrunk(resolver, settings, options);
         let inlined = kept_crates(resolver, &draft.kept);
-        let site_crates = SiteCrate::named_in(&draft.text, resolver.graph);
-        let mismatches = mismatches::all(project, resolver.graph, &inlined, &site_crates, options);
+        let site_crates = SiteCrates::named_in(&draft.text, resolver.graph, &options.site);
+        let mismatches = mismatches::all(
+            project,
+            resolver.graph,
+            &inlined,
+            &site_crates.linked,
+            options,
+        );
         draft.check_size(options, &mismatches)?;
+        let mut differences = options.admit(std::mem::take(&mut draft.differences))?;
+
+        let submission = Submission {
+            resolver,
+            kept: &draft.kept,
+            listing: &draft.listing,
+            edition: settings.edition,
+            site_crates: &site_crates,
+        };
+        let aligned = submission.aligned(project, options)?;
+        differences.extend(options.admit(aligned.differences)?);
+        draft.text = aligned.text;
+        draft.check_size(options, &mismatches)?;
+        draft.warn_of_unix(resolver, options);
         Ok(Bundle {
             edition: settings.edition,
-            warnings: [
-                mismatches,
-                draft.warnings,
-                options.admit(draft.differences)?,
-            ]
-            .concat(),
+            warnings: [mismatches, draft.warnings, differences].concat(),
             sources: SourceMap::of(&draft.listing),
             site_crates,
-            relies_on_inference: !draft.kept.dropped_for_argument.is_empty(),
-            downgraded: newer_crates(resolver, &draft.kept, settings.edition),
+            toolchain: aligned.toolchain.map(Arc::new),
+            is_in_doubt: !draft.kept.dropped_for_argument.is_empty()
+                || aligned.is_unchecked && !options.allows_differences,
+            is_downgraded: !newer_crates(resolver, &draft.kept, settings.edition).is_empty(),
             text: draft.text,
         })
     })
@@ -134,13 +154,8 @@ impl Draft {
             kept,
             text: listing.text(),
             listing,
-            differences: Vec::new(),
-            warnings: reconciled
-                .warnings
-                .into_iter()
-                .chain(warnings)
-                .map(Diagnostic::new)
-                .collect(),
+            differences: reconciled.differences,
+            warnings: warnings.into_iter().map(Diagnostic::new).collect(),
         })
     }
 
@@ -173,6 +188,24 @@ impl Draft {
                 .push(Diagnostic::new(problem).with(Remedy::CompareWithCargo));
         }
         self
+    }
+
+    fn warn_of_unix(&mut self, resolver: &Resolver, options: &Options) {
+        let site = &options.site;
+        if site.system != Some(System::Windows) {
+            return;
+        }
+        for (line, name) in platform::unix_modules_in(&self.text, &site.configurations(|_| true)[0])
+        {
+            let problem = format!(
+                "`std::os::{name}` will not compile on {}, which is reported to build on Windows",
+                site.name
+            );
+            let mut warning = Diagnostic::new(problem)
+                .with_edit("use `std::io::stdin()` and `stdout()`, or put it under `#[cfg(unix)]`");
+            warning.place = source_of_line(&self.listing, line, resolver.tree);
+            self.warnings.push(warning);
+        }
     }
 
     /// `notes` may tell why a crate was inlined.

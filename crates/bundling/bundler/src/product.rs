@@ -3,15 +3,16 @@
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{bail, Context, Result};
 use cargo_metadata::Edition;
-use project::cargo::CrateId;
 use project::origin::{identity_of, Origin};
 use project::{Diagnostic, Remedy};
 
 use crate::emit::{program_in_title, Listing};
-use crate::verify::SiteCrate;
+use crate::site_crates::SiteCrates;
+use crate::toolchain::Toolchain;
 
 /// A submission.
 pub struct Bundle {
@@ -21,13 +22,15 @@ pub struct Bundle {
     pub edition: Edition,
     /// Ways in which it may behave differently, and that do not justify a refusal.
     pub warnings: Vec<Diagnostic>,
-    /// Whether impls were left out that only inference could have chosen.
-    pub(crate) relies_on_inference: bool,
+    /// Whether only rustc can tell if it is right, as when impls were left out that only inference
+    /// could have chosen.
+    pub(crate) is_in_doubt: bool,
     pub(crate) sources: SourceMap,
-    /// The crates that the judge has to link.
-    pub(crate) site_crates: Vec<SiteCrate>,
-    /// The crates that were written for a later edition than the bundle's.
-    pub(crate) downgraded: Vec<CrateId>,
+    pub(crate) site_crates: SiteCrates,
+    /// The compiler that has already been set up for it, if any.
+    pub(crate) toolchain: Option<Arc<Toolchain>>,
+    /// Whether some of it was written for a later edition.
+    pub(crate) is_downgraded: bool,
 }
 
 /// Where a bundle's lines came from. Unlike a [`Listing`], it can leave the thread that made it.
@@ -35,19 +38,18 @@ pub struct SourceMap(Vec<Stretch>);
 
 struct Stretch {
     last_line: usize,
-    krate: CrateId,
     origin: Origin,
 }
 
 impl Bundle {
     /// Whether only rustc can tell if the bundle is right, so that it must be asked regardless.
     pub fn needs_compiling(&self) -> bool {
-        !self.downgraded.is_empty() || self.relies_on_inference
+        self.is_in_doubt
     }
 
     /// Where this line of the bundle was written, counting from 1.
     pub fn source_of(&self, line: usize) -> Option<Origin> {
-        self.sources.item_at(line).map(|(_, origin)| origin)
+        self.sources.item_at(line)
     }
 
     /// Writes the bundle to `file`, whole or not at all. If that replaces the bundle of another
@@ -107,16 +109,15 @@ impl SourceMap {
             *lines += part.text.matches('\n').count();
             Some(Stretch {
                 last_line: *lines,
-                krate: part.krate,
                 origin: part.origin.clone(),
             })
         });
         Self(stretches.collect())
     }
 
-    /// The crate and item that this line of the bundle came from, counting from 1.
-    pub fn item_at(&self, line: usize) -> Option<(CrateId, Origin)> {
+    /// The item that this line of the bundle came from, counting from 1.
+    pub fn item_at(&self, line: usize) -> Option<Origin> {
         let stretch = self.0.iter().find(|it| it.last_line >= line)?;
-        Some((stretch.krate, stretch.origin.clone()))
+        Some(stretch.origin.clone())
     }
 }

@@ -1,17 +1,27 @@
 //! Carries code from its crate's edition to the bundle's, with its meaning unchanged.
 //!
-//! What needs types comes from rustc's migration lints, the ones behind `cargo fix --edition`. They
-//! see only the code that a crate itself compiles, so whatever syntax alone decides is rewritten
-//! here, which reaches exported macros and code under any `cfg` as well.
+//! 1. A [`Migration`] applies rustc's own fixes, those of `cargo fix --edition`, to an older crate's
+//!    files as they are read.
+//! 2. [`OldForms`] rewrites what syntax alone decides, which reaches exported macros too.
+//! 3. [`align`] has rustc compile the finished bundle twice, as the judge will and with each token
+//!    in the edition that it was written in. It rewrites what runs differently, or reports it.
+//!
+//! Only the last step is trusted: nothing here guesses a type from a name.
 
+mod alignment;
 mod drops;
+mod ir;
 mod lints;
 mod migration;
+mod mixed;
 mod old_forms;
 mod old_paths;
+mod probe;
 mod reports;
 
-pub use drops::{with_same_drops, Destructors, Doubt, Move};
-pub use lints::{lints_into, BOXED_SLICES};
-pub use migration::{Hazard, Migration};
-pub use old_forms::{is_array_at, OldForms};
+pub use alignment::{align, Alignment, Cause, Difference};
+pub use lints::lints_into;
+pub use migration::Migration;
+pub use mixed::MixedText;
+pub use old_forms::OldForms;
+pub use probe::Rustc;

@@ -2,16 +2,18 @@
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use anyhow::Result;
-use cargo_metadata::diagnostic::{Diagnostic, DiagnosticSpan};
+use cargo_metadata::diagnostic::Diagnostic;
 use cargo_metadata::Edition;
+use itertools::Itertools;
 use proc_macro2::TokenStream;
 use project::cargo::{BuildOutput, Crate, Project};
-use project::origin::{identity_of, Origin};
+use project::origin::identity_of;
 use rustfix::{CodeFix, Filter, Replacement, Solution};
 
-use super::lints::{BOXED_SLICES, CLOSURE_CAPTURES, TAIL_TEMPORARIES};
+use super::lints::OVERCAPTURES;
 use super::old_paths::with_modern_paths;
 use super::reports::advice_on;
 
@@ -21,24 +23,15 @@ pub struct Migration {
     fixed: HashMap<PathBuf, String>,
     /// In edition 2015: the crates that a path in a macro may start with.
     old_externs: Option<HashSet<String>>,
-    pub hazards: Vec<Hazard>,
-}
-
-/// Code whose behaviour may change, and that rustc cannot rewrite.
-pub struct Hazard {
-    pub origin: Origin,
-    pub description: String,
-    /// If it is a temporary that would be dropped earlier: its text, without spaces.
-    pub temporary: Option<String>,
 }
 
 impl Migration {
     /// `ask_cargo` checks the whole program with the lints into `edition` on.
-    pub fn of<'r>(
+    pub fn of(
         project: &Project,
         krate: &Crate,
         edition: Edition,
-        ask_cargo: impl FnOnce() -> Result<&'r BuildOutput>,
+        ask_cargo: impl FnOnce() -> Result<Rc<BuildOutput>>,
     ) -> Result<Self> {
         let diagnostics = advice_on(project, krate, edition, ask_cargo)?.into_iter();
         let workspace = project.metadata.workspace_root.as_ref();
@@ -59,69 +52,36 @@ impl Migration {
     ) -> Self {
         let file_named = |name: &str| identity_of(&workspace.join(name));
         let mut files: HashMap<PathBuf, (String, CodeFix)> = HashMap::new();
-        let (mut applied, mut reported) = (HashSet::new(), HashSet::new());
-        let mut hazards = Vec::new();
-        for diagnostic in diagnostics {
-            let lint = diagnostic.code.as_ref().map_or("", |it| &it.code);
-            let is_settled = match sure_solution(&diagnostic) {
-                None => ![BOXED_SLICES, CLOSURE_CAPTURES, TAIL_TEMPORARIES].contains(&lint),
-                // A macro's body is reported once for each expansion.
-                Some(solution) if !applied.insert(solution.replacements.clone()) => true,
-                Some(solution) => {
-                    let file = file_named(&solution.replacements[0].snippet.file_name);
-                    let (source, fix) = files.entry(file).or_insert_with_key(|file| {
-                        let source = read(file);
-                        (source.clone(), CodeFix::new(&source))
-                    });
-                    fix.apply_solution(&narrowed(solution, source)).is_ok()
-                }
+        let mut applied = HashSet::new();
+        for mut solution in diagnostics.filter_map(|it| solution_of(&it)) {
+            // A macro's body is reported once for each expansion, and a function for each `impl Trait`.
+            solution
+                .replacements
+                .retain(|it| applied.insert(it.clone()));
+            let Some(first) = solution.replacements.first() else {
+                continue;
             };
-            // One diagnostic lists all the temporaries of a tail.
-            let is_place = |span: &&DiagnosticSpan| {
-                span.is_primary
-                    || span
-                        .label
-                        .as_ref()
-                        .is_some_and(|it| it.contains("stored in a temporary"))
-            };
-            for span in diagnostic
-                .spans
-                .iter()
-                .filter(|_| !is_settled)
-                .filter(is_place)
-            {
-                let file = file_named(&span.file_name);
-                let bytes = span.byte_start as usize..span.byte_end as usize;
-                if reported.insert((file.clone(), bytes.clone())) {
-                    let text = || {
-                        read(&file)
-                            .get(bytes)
-                            .unwrap_or_default()
-                            .replace(char::is_whitespace, "")
-                    };
-                    hazards.push(Hazard {
-                        temporary: (lint == TAIL_TEMPORARIES).then(text),
-                        description: diagnostic.message.clone(),
-                        origin: Origin {
-                            file: file.into(),
-                            line: span.line_start,
-                        },
-                    });
-                }
-            }
+            let file = file_named(&first.snippet.file_name);
+            let (source, fix) = files.entry(file).or_insert_with_key(|file| {
+                let source = read(file);
+                (source.clone(), CodeFix::new(&source))
+            });
+            // One that overlaps another is left out, and the check of the bundle finds what it was for.
+            let _ = fix.apply_solution(&narrowed(unnested(solution, source), source));
         }
         let finished = |(file, (_, fix)): (_, (_, CodeFix))| Some((file, fix.finish().ok()?));
         Self {
             fixed: files.into_iter().filter_map(finished).collect(),
             old_externs: None,
-            hazards,
         }
     }
 
     /// The text of `file` with rustc's fixes, if it has any.
     pub fn fixed_text(&self, file: &Path) -> Option<&str> {
-        let has_fixes = !self.fixed.is_empty();
-        Some(has_fixes.then(|| self.fixed.get(&identity_of(file)))??)
+        if self.fixed.is_empty() {
+            return None;
+        }
+        self.fixed.get(&identity_of(file)).map(String::as_str)
     }
 
     /// A file's tokens, with the changes that resolving its names depends on.
@@ -133,14 +93,39 @@ impl Migration {
     }
 }
 
-/// The first fix that rustc is sure of.
-fn sure_solution(diagnostic: &Diagnostic) -> Option<Solution> {
+/// The first fix that rustc is sure of, or that names the `impl Trait` arguments of a function so
+/// that its result can list what it captures.
+fn solution_of(diagnostic: &Diagnostic) -> Option<Solution> {
+    let filter = match diagnostic.code.as_ref()?.code.as_str() {
+        OVERCAPTURES => Filter::Everything,
+        _ => Filter::MachineApplicableOnly,
+    };
     // cargo_metadata and rustfix each have a type for the same JSON.
     let diagnostic = serde_json::from_value(serde_json::to_value(diagnostic).ok()?).ok()?;
     let every_lint = HashSet::<String>::new();
-    let suggestion =
-        rustfix::collect_suggestions(&diagnostic, &every_lint, Filter::MachineApplicableOnly)?;
+    let suggestion = rustfix::collect_suggestions(&diagnostic, &every_lint, filter)?;
     suggestion.solutions.into_iter().next()
+}
+
+/// rustc's fix for `impl Iterator<Item = impl Copy>` replaces both, and copies the outer one as it
+/// was into the list of generics. This moves the inner replacement into that copy.
+fn unnested(mut solution: Solution, source: &str) -> Solution {
+    let all = solution.replacements.clone();
+    let is_inner = |it: &Replacement| {
+        let inner = &it.snippet.range;
+        let mut ranges = all.iter().map(|outer| &outer.snippet.range);
+        ranges.any(|outer| outer.start < inner.start && inner.end < outer.end)
+    };
+    solution.replacements.retain(|it| !is_inner(it));
+    // The outer ones go first, since their text holds the inner ones'.
+    let inner = all.iter().filter(|it| is_inner(it));
+    for inner in inner.sorted_by_key(|it| it.snippet.range.start) {
+        let old = source.get(inner.snippet.range.clone()).unwrap_or_default();
+        for Replacement { replacement, .. } in &mut solution.replacements {
+            *replacement = replacement.replacen(old, &inner.replacement, 1);
+        }
+    }
+    solution
 }
 
 /// The same edits, leaving room for others and adding no lines, so that line numbers stay true.
@@ -170,7 +155,7 @@ mod tests {
     use super::*;
 
     /// Migrates `source` by diagnostics that each replace the first `old` with `new`.
-    fn migrated(source: &str, edits: &[(&str, &str, Option<&str>)]) -> (String, Vec<String>) {
+    fn migrated(source: &str, edits: &[(&str, &str, Option<&str>)]) -> String {
         let diagnostics = edits.iter().map(|&(lint, old, new)| {
             let start = source.find(old).unwrap();
             let spans = json!([{
@@ -186,34 +171,24 @@ mod tests {
             serde_json::from_value(diagnostic).unwrap()
         });
         let migration = Migration::following(diagnostics, Path::new(""), |_| source.to_owned());
-        let text = migration
-            .fixed_text(Path::new("lib.rs"))
-            .unwrap_or(source)
-            .to_owned();
-        (
-            text,
-            migration
-                .hazards
-                .into_iter()
-                .map(|it| it.description)
-                .collect(),
-        )
+        let text = migration.fixed_text(Path::new("lib.rs"));
+        text.unwrap_or(source).to_owned()
     }
 
     #[test]
     fn nested_and_repeated_fixes_apply_once_each() {
         let bare = ("bare_trait_objects", "Shape", Some("dyn\nShape"));
         let unnamed = ("anonymous_parameters", "&Shape", Some("_: &Shape"));
-        let (text, hazards) = migrated("f(&Shape)", &[bare, unnamed, bare]);
-        assert_eq!((text.as_str(), hazards.len()), ("f(_: &dyn Shape)", 0));
+        assert_eq!(
+            migrated("f(&Shape)", &[bare, unnamed, bare]),
+            "f(_: &dyn Shape)"
+        );
     }
 
     #[test]
-    fn what_cannot_be_fixed_is_a_hazard() {
+    fn a_fix_that_overlaps_an_earlier_one_is_left_out() {
         let first = ("array_into_iter", "ab", Some("x"));
         let overlapping = ("bare_trait_objects", "bc", Some("y"));
-        let (text, hazards) = migrated("abc", &[first, overlapping, (CLOSURE_CAPTURES, "c", None)]);
-        assert_eq!(text, "xc");
-        assert_eq!(hazards, ["bare_trait_objects", CLOSURE_CAPTURES]);
+        assert_eq!(migrated("abc", &[first, overlapping]), "xc");
     }
 }

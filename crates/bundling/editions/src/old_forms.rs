@@ -3,7 +3,9 @@
 
 use proc_macro2::{Delimiter, Ident, Literal, Span, TokenStream, TokenTree};
 use quote::quote;
-use syntax::tokens::{flat_trees, is_keyword, regroup, stream_of, string_value, trees, Shapes};
+use syntax::tokens::{
+    anywhere, flat_trees, is_keyword, regroup, stream_of, string_value, trees, Shapes,
+};
 
 #[derive(Clone, Copy)]
 pub struct OldForms<'a> {
@@ -51,20 +53,45 @@ impl OldForms<'_> {
         rewritten.collect()
     }
 
-    /// `None` if the arguments mean the same as they are.
-    fn arguments_for(self, callee: &Ident, arguments: &[TokenTree]) -> Option<TokenStream> {
+    /// Whether a panic's arguments come from a repetition, and so may be a lone message or a format
+    /// string with its values. [`Self::rewrite`] takes them for the second.
+    pub fn forwards_a_message(self, code: &TokenStream) -> bool {
+        anywhere(code, |level, at| {
+            level.macro_call(at).is_some_and(|(callee, arguments)| {
+                let arguments = trees(&arguments.stream());
+                self.message_start(callee, &arguments).is_some_and(|start| {
+                    let mut rest = arguments[start..].split(|it| it.to_string() == ",");
+                    rest.next().is_some_and(repeats)
+                })
+            })
+        })
+    }
+
+    /// Where the message starts, if this is an old call of one of std's macros that panic.
+    fn message_start(self, callee: &Ident, arguments: &[TokenTree]) -> Option<usize> {
         let name = callee.to_string();
         let start = match name.as_str() {
             "panic" | "unreachable" => 0,
             "assert" | "debug_assert" => {
                 let mut commas = (0..arguments.len()).filter(|&at| arguments.is_punct(at, ','));
-                commas.find(|&at| is_one_expression(&arguments[..at]))? + 1
+                let comma = commas.find(|&at| is_one_expression(&arguments[..at]));
+                comma.map_or(0, |at| at + 1)
             }
             _ => return None,
         };
+        let is_message = start > 0 || !name.ends_with("assert") || repeats(arguments);
+        if !is_message || !(self.is_old)(callee.span()) || (self.is_own)(&name) {
+            return None;
+        }
+        Some(start)
+    }
+
+    /// `None` if the arguments mean the same as they are.
+    fn arguments_for(self, callee: &Ident, arguments: &[TokenTree]) -> Option<TokenStream> {
+        let start = self.message_start(callee, arguments)?;
         let end = arguments.len() - usize::from(arguments.follows_punct(arguments.len(), ','));
         let (condition, message) = (stream_of(&arguments[..start]), arguments.get(start..end)?);
-        if !is_one_expression(message) || !(self.is_old)(callee.span()) || (self.is_own)(&name) {
+        if !is_one_expression(message) {
             return None;
         }
         let message = stream_of(message);
@@ -74,7 +101,7 @@ impl OldForms<'_> {
                 let escaped = Literal::string(&text.replace('{', "{{").replace('}', "}}"));
                 quote!(#escaped)
             }
-            _ if self.formats_messages || name == "unreachable" => quote!("{}", #message),
+            _ if self.formats_messages || callee == "unreachable" => quote!("{}", #message),
             _ => quote!("{}", ::std::panic::panic_any(#message)),
         };
         Some(quote!(#condition #modern))
@@ -91,13 +118,15 @@ fn is_one_expression(tokens: &[TokenTree]) -> bool {
         })
         .collect()
     }
-    let repeats =
-        (0..tokens.len()).any(|at| tokens.is_punct(at, '$') && tokens.group(at + 1).is_some());
-    !repeats && syn::parse2::<syn::Expr>(without_dollars(tokens)).is_ok()
+    !repeats(tokens) && syn::parse2::<syn::Expr>(without_dollars(tokens)).is_ok()
+}
+
+fn repeats(tokens: &[TokenTree]) -> bool {
+    (0..tokens.len()).any(|at| tokens.is_punct(at, '$') && tokens.group(at + 1).is_some())
 }
 
 /// Whether `[..]` stands at this position, and is no index, macro call or attribute.
-pub fn is_array_at(level: &[TokenTree], at: usize) -> bool {
+fn is_array_at(level: &[TokenTree], at: usize) -> bool {
     let starts_expression = match level.get(at.wrapping_sub(1)) {
         Some(TokenTree::Ident(word)) => is_keyword(word),
         Some(TokenTree::Punct(punct)) => !"!?#".contains(punct.as_char()),

@@ -4,6 +4,7 @@
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use anyhow::Result;
 use cargo_metadata::diagnostic::Diagnostic;
@@ -13,11 +14,11 @@ use project::cargo::{BuildOutput, Crate, Project};
 use super::lints::lints_into;
 
 /// `ask_cargo` checks the whole program with the lints on.
-pub fn advice_on<'r>(
+pub fn advice_on(
     project: &Project,
     krate: &Crate,
     edition: Edition,
-    ask_cargo: impl FnOnce() -> Result<&'r BuildOutput>,
+    ask_cargo: impl FnOnce() -> Result<Rc<BuildOutput>>,
 ) -> Result<Vec<Diagnostic>> {
     let lints = lints_into(edition);
     let file = place_to_store(project, krate, &lints);
@@ -27,7 +28,8 @@ pub fn advice_on<'r>(
     if let Some(advice) = stored {
         return Ok(advice);
     }
-    let reports = ask_cargo()?.diagnostics.iter();
+    let checked = ask_cargo()?;
+    let reports = checked.diagnostics.iter();
     let own = reports.filter(|report| report.target.src_path == krate.target.src_path);
     let advice = own.map(|report| &report.message);
     let advice = advice.filter(|it| {

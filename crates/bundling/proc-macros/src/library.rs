@@ -13,7 +13,7 @@ use cargo_metadata::camino::Utf8Path;
 use cargo_metadata::{Artifact, DependencyKind, Node, PackageId};
 use itertools::Itertools;
 use project::cargo::cargo_variables;
-use project::cargo::{BuildOutput, Crate, CrateId, Goal, Graph, Project};
+use project::cargo::{BuildOutput, Checks, Crate, CrateId, Goal, Graph, Project};
 use project::work_folder::WorkFolder;
 use project::Task;
 
@@ -31,7 +31,7 @@ pub struct Libraries<'a> {
     project: &'a Project,
     graph: &'a Graph<'a>,
     folder: PathBuf,
-    checked: Option<BuildOutput>,
+    checks: Checks,
 }
 
 impl<'a> Libraries<'a> {
@@ -40,7 +40,7 @@ impl<'a> Libraries<'a> {
             project,
             graph,
             folder: project.work_folder("macros"),
-            checked: None,
+            checks: Checks::default(),
         }
     }
 
@@ -51,11 +51,10 @@ impl<'a> Libraries<'a> {
     }
 
     pub fn build(&mut self, id: CrateId) -> Result<Library> {
-        if self.checked.is_none() {
-            let binary = self.graph.binary;
-            self.checked = Some(BuildOutput::of(self.project, binary, Goal::BuildScripts)?);
-        }
-        let (krate, checked) = (&self.graph[id], self.checked.as_ref().context("no build")?);
+        let checked = self
+            .checks
+            .of(self.project, self.graph, Goal::BuildScripts, id)?;
+        let (krate, checked) = (&self.graph[id], &*checked);
         let (artifact, original) = built_for_macros(checked, &krate.package.id)
             .with_context(|| format!("cargo did not build `{}`", krate.package.name))?;
         let name = format!("{DLL_PREFIX}{:x}{DLL_SUFFIX}", hash((original, DRIVER)));

@@ -23,6 +23,10 @@ pub struct Site {
     pub rust: Option<String>,
     /// Its edition; `None` where it offers both 2021 and 2024.
     pub edition: Option<Edition>,
+    /// The system that it builds on, if that is known.
+    pub system: Option<System>,
+    /// The cfgs that it compiles with, if they are known.
+    cfgs: Option<Vec<String>>,
     /// The crates.io packages that it links, so that they need not be inlined.
     #[serde(default)]
     crates: BTreeMap<String, Release>,
@@ -31,7 +35,23 @@ pub struct Site {
     /// The packages that the user says it links, which take the place of those above.
     #[serde(skip)]
     promised: Vec<ProvidedCrate>,
+    /// Whether the packages of the table are inlined all the same.
+    #[serde(skip)]
+    inlines_crates: bool,
 }
+
+/// An operating system.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum System {
+    /// Any distribution of it.
+    Linux,
+    /// Where `std::os::unix` and `std::os::fd` are missing.
+    Windows,
+}
+
+/// The cfg that a site is taken to set, or not, where the table does not say.
+const USUAL_CFG: &str = "ONLINE_JUDGE";
 
 /// An inclusive bound on the size of a submission.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
@@ -73,9 +93,32 @@ impl Site {
         self.promised.push(provided);
     }
 
-    /// Forgets the crates of the table, so that they are inlined.
+    /// Has the crates of the table inlined. Their names are still in scope on the site.
     pub fn forget_crates(&mut self) {
-        self.crates.clear();
+        self.inlines_crates = true;
+    }
+
+    /// The names by which a submission can reach the site's crates.
+    pub fn crate_names(&self) -> impl Iterator<Item = String> + '_ {
+        let promised = self.promised.iter().map(|it| &it.name);
+        let packages = self.crates.keys().chain(promised);
+        let names = packages.map(|package| match package.as_str() {
+            "ac-library-rs" => "ac_library".to_owned(),
+            other => other.replace('-', "_"),
+        });
+        names.unique()
+    }
+
+    /// Each set of cfgs that the site may compile a program with, the likeliest first. Only the
+    /// cfgs that the program `tests` are given.
+    pub fn configurations(&self, tests: impl Fn(&str) -> bool) -> Vec<Vec<String>> {
+        let mut all = match &self.cfgs {
+            Some(known) => vec![known.clone()],
+            None => vec![vec![USUAL_CFG.to_owned()], Vec::new()],
+        };
+        all.iter_mut().for_each(|cfgs| cfgs.retain(|it| tests(it)));
+        all.dedup();
+        all
     }
 
     /// Whether the site has this package in a version that cargo would count as compatible.
@@ -86,10 +129,10 @@ impl Site {
 
     pub fn releases_of(&self, package: &str) -> Vec<&Release> {
         let promised = self.promised_releases(package);
-        match promised.is_empty() {
-            true => self.crates.get(package).into_iter().collect(),
-            false => promised,
+        if promised.is_empty() && !self.inlines_crates {
+            return self.crates.get(package).into_iter().collect();
         }
+        promised
     }
 
     pub fn promised_releases(&self, package: &str) -> Vec<&Release> {
@@ -218,6 +261,14 @@ mod tests {
         for bad in ["rand", "rand@", "@0.8", "rand@x", "rand@0.8.5.1"] {
             assert!(bad.parse::<ProvidedCrate>().is_err(), "{bad}");
         }
+    }
+
+    #[test]
+    fn a_site_whose_cfgs_are_unknown_may_or_may_not_set_the_usual_one() {
+        let of = |site: &str, tests: bool| site.parse::<Site>().unwrap().configurations(|_| tests);
+        assert_eq!(of("atcoder", true), [["atcoder"]]);
+        assert_eq!(of("kattis", true), [&["ONLINE_JUDGE"][..], &[]]);
+        assert_eq!(of("kattis", false), [[""; 0]]);
     }
 
     #[test]

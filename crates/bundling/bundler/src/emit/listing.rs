@@ -1,6 +1,8 @@
 //! The bundle's text, with a record of where each part came from.
 
 use itertools::Itertools;
+use proc_macro2::TokenStream;
+use program::tree::NodeId;
 use project::cargo::CrateId;
 use project::origin::Origin;
 use project::CrateSize;
@@ -13,6 +15,9 @@ pub struct Listing {
 /// Some whole lines.
 pub struct Part {
     pub text: String,
+    /// What it is of, and the tokens that were printed, if it is a whole item.
+    pub node: NodeId,
+    pub code: TokenStream,
     pub krate: CrateId,
     /// The path of the module that it is in.
     pub module: String,

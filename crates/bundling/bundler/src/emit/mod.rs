@@ -12,7 +12,7 @@ mod relocate;
 mod remarks;
 
 pub use header::program_in_title;
-pub use listing::Listing;
+pub use listing::{Listing, Part};
 
 use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap, HashSet};
@@ -30,7 +30,6 @@ use syntax::print::Layout;
 use syntax::tokens::anywhere;
 
 use self::licence::Notices;
-use self::listing::Part;
 use self::names::Names;
 use self::remarks::Remarks;
 
@@ -150,11 +149,8 @@ impl Emitter<'_> {
         depth: usize,
         listing: &mut Listing,
     ) -> Result<()> {
-        self.push(
-            id,
-            self.print(id, code, Layout::Formatted { depth })?,
-            listing,
-        );
+        let text = self.print(id, code.clone(), Layout::Formatted { depth })?;
+        self.push_item(id, text, code, listing);
         Ok(())
     }
 
@@ -179,6 +175,10 @@ impl Emitter<'_> {
     }
 
     fn push(&self, id: NodeId, text: String, listing: &mut Listing) {
+        self.push_item(id, text, TokenStream::new(), listing);
+    }
+
+    fn push_item(&self, id: NodeId, text: String, code: TokenStream, listing: &mut Listing) {
         let node = &self.tree[id];
         let module = if self.tree.is_module(id) {
             id
@@ -187,6 +187,8 @@ impl Emitter<'_> {
         };
         listing.parts.extend((!text.is_empty()).then(|| Part {
             text,
+            node: id,
+            code,
             krate: node.krate,
             module: self.tree.module_path(module),
             origin: node.origin.clone(),

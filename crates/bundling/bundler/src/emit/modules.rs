@@ -122,11 +122,8 @@ impl Emitter<'_> {
         }
         let mut comments = self.is_solution(id).then(|| self.comments_around(id));
         let comments = comments.as_deref_mut();
-        self.push(
-            id,
-            self.print(id, code, Layout::AsWritten { depth, comments })?,
-            listing,
-        );
+        let text = self.print(id, code.clone(), Layout::AsWritten { depth, comments })?;
+        self.push_item(id, text, code, listing);
         Ok(())
     }
 

@@ -1,53 +1,44 @@
-//! Makes each kept item mean in the bundle's edition what it meant in its own. Where no rewrite
-//! does that, it refuses the user's own code, and warns about other people's.
+//! Makes the kept code mean in the bundle's edition what it meant in its own: item by item where
+//! syntax decides, and then, in `whole`, with rustc's help.
 
-mod macro_calls;
+mod fragments;
+mod tokens;
+mod whole;
 
-use std::cell::OnceCell;
+pub use tokens::source_of_line;
+pub use whole::Submission;
+
 use std::collections::HashMap;
 
 use anyhow::Result;
 use cargo_metadata::Edition;
-use editions::{with_same_drops, Destructors, Doubt, Hazard, Move, OldForms};
+use editions::OldForms;
 use itertools::Itertools;
-use proc_macro2::{Span, TokenStream, TokenTree};
+use proc_macro2::{Span, TokenStream};
 use program::resolve::Resolver;
 use program::tree::{Kind, NodeId, Tree};
 use project::cargo::Supply;
-use project::origin::Origin;
+use project::Diagnostic;
 use prune::Kept;
-use syntax::tokens::{anywhere, flat_trees, names_in, outer_attributes, Shapes};
-
-const NAME_THE_TEMPORARY: &str =
-    "give the temporary value a `let` of its own, so that all editions agree";
+use syntax::tokens::{anywhere, flat_trees, outer_attributes, Shapes};
 
 #[derive(Default)]
 pub struct Reconciled {
     /// The tokens of the items that may have changed.
     pub items: HashMap<NodeId, TokenStream>,
-    pub warnings: Vec<String>,
+    pub differences: Vec<Diagnostic>,
 }
 
 pub fn reconcile(resolver: &Resolver, kept: &Kept, edition: Edition) -> Result<Reconciled> {
-    let tree = resolver.tree;
-    let mut reconciler = Reconciler {
-        tree,
-        resolver,
-        kept,
-        edition,
-        destructors: &OnceCell::new(),
-        output: Reconciled::default(),
-    };
-    let is_foreign = |id| reconciler.edition_of(tree.root_of(id)) != edition;
-    if tree.crates.keys().copied().any(is_foreign) || !tree.expansion_editions.is_empty() {
+    let reconciler = Reconciler::new(resolver, kept, edition);
+    let mut output = Reconciled::default();
+    if reconciler.has_other_editions() {
         for id in reconciler.printed_items() {
-            reconciler.reconcile_item(id)?;
+            reconciler.modernise(id, &mut output);
         }
         reconciler.check_expression_fragments()?;
     }
-    let warnings = std::mem::take(&mut reconciler.output.warnings);
-    reconciler.output.warnings = warnings.into_iter().unique().collect();
-    Ok(reconciler.output)
+    Ok(output)
 }
 
 struct Reconciler<'a> {
@@ -55,11 +46,42 @@ struct Reconciler<'a> {
     resolver: &'a Resolver<'a>,
     kept: &'a Kept,
     edition: Edition,
-    destructors: &'a OnceCell<Destructors>,
-    output: Reconciled,
+}
+
+/// The editions that the tokens of one item were written in.
+struct Authorship {
+    own: Edition,
+    /// A span in each file that macros took its tokens from, with that file's edition.
+    others: Vec<(Span, Edition)>,
+}
+
+impl Authorship {
+    fn edition_of(&self, token: Span) -> Edition {
+        let mut others = self.others.iter();
+        let home = others.find(|(file, _)| file.join(token).is_some());
+        home.map_or(self.own, |&(_, edition)| edition)
+    }
+
+    fn editions(&self) -> impl Iterator<Item = Edition> + '_ {
+        self.others.iter().map(|it| it.1).chain([self.own])
+    }
 }
 
 impl<'a> Reconciler<'a> {
+    fn new(resolver: &'a Resolver<'a>, kept: &'a Kept, edition: Edition) -> Self {
+        Self {
+            tree: resolver.tree,
+            resolver,
+            kept,
+            edition,
+        }
+    }
+
+    fn has_other_editions(&self) -> bool {
+        let is_other = |krate| self.edition_of(self.tree.root_of(krate)) != self.edition;
+        self.tree.crates.keys().copied().any(is_other) || !self.tree.expansion_editions.is_empty()
+    }
+
     /// The nodes with code whose tokens appear in the bundle.
     fn printed_items(&self) -> Vec<NodeId> {
         let is_as_written = |id| self.kept.calls_as_written.contains(&id);
@@ -84,228 +106,71 @@ impl<'a> Reconciler<'a> {
         }
     }
 
-    fn destructors(&self) -> &'a Destructors {
-        let kept = self.tree.ids().filter(|&id| self.kept.contains(id));
-        self.destructors
-            .get_or_init(|| Destructors::of(kept.map(|id| &self.tree[id].tokens)))
-    }
-
-    /// The item, and the definitions of the macros that wrote it.
-    fn authors_of(&self, id: NodeId) -> Vec<NodeId> {
-        let calls = self
-            .tree
-            .ancestry(id)
-            .skip(1)
-            .filter(|_| self.tree[id].is_generated);
-        let definitions = calls.filter_map(|call| match &self.tree[call].kind {
+    /// Covers the members of an impl or a trait too.
+    fn authorship_of(&self, id: NodeId) -> Authorship {
+        let tree = self.tree;
+        let mut nodes = vec![id];
+        if matches!(tree[id].kind, Kind::Trait | Kind::Impl(_)) {
+            nodes.extend(tree.contents(id));
+        }
+        let generated = nodes.iter().filter(|&&id| tree[id].is_generated);
+        let calls = generated.flat_map(|&id| tree.ancestry(id).skip(1));
+        let definitions = calls.filter_map(|call| match &tree[call].kind {
             Kind::Transcription(expansion) => Some(expansion.definition),
             _ => None,
         });
-        [id].into_iter().chain(definitions).unique().collect()
+        let of_rules = definitions.unique().filter_map(|definition| {
+            let rules = flat_trees(&tree[definition].tokens).pop()?;
+            Some((rules.span(), self.edition_of(definition)))
+        });
+        let of_procedures = nodes.iter().flat_map(|id| tree.expansion_editions.get(id));
+        Authorship {
+            own: self.edition_of(id),
+            others: of_rules.chain(of_procedures.flatten().copied()).collect(),
+        }
     }
 
-    /// Whether it has code that rustc did not compile, or not with these types, when it was asked.
-    fn escapes_lints(&self, id: NodeId) -> bool {
-        let node = &self.tree[id];
-        let mut callers = self.kept.callers.get(&id).into_iter().flatten();
-        callers.any(|(caller, _)| *caller != node.krate)
-            || self
-                .authors_of(id)
-                .iter()
-                .any(|&author| self.tree[author].krate != node.krate)
-            || anywhere(&node.tokens, is_judges_cfg)
-            || self
-                .tree
-                .ancestry(id)
-                .any(|id| anywhere(&self.tree[id].conditions, is_judges_cfg))
-    }
-
-    fn reconcile_item(&mut self, id: NodeId) -> Result<()> {
-        let (tree, authors) = (self.tree, self.authors_of(id));
-        let editions = authors
-            .iter()
-            .map(|&author| self.edition_of(author))
-            .collect_vec();
-        let expanded = tree
-            .expansion_editions
-            .get(&id)
-            .map_or(&[][..], Vec::as_slice);
-        let all_editions = || {
-            editions
-                .iter()
-                .copied()
-                .chain(expanded.iter().map(|it| it.1))
+    /// Rewrites the forms of editions before 2021.
+    fn modernise(&self, id: NodeId, output: &mut Reconciled) {
+        let (node, authorship) = (&self.tree[id], self.authorship_of(id));
+        if authorship.editions().all(|it| it >= Edition::E2021) {
+            return;
+        }
+        let code = self.kept.cut_macros.get(&id).unwrap_or(&node.tokens);
+        let forms = OldForms {
+            is_old: &|span| authorship.edition_of(span) < Edition::E2021,
+            is_own: &|name| self.tree.macros.contains_key(name),
+            formats_messages: self.formats_messages(id),
         };
-        if all_editions().all(|edition| edition == self.edition) {
-            return Ok(());
-        }
-        // A token that lies in a macro's file is that macro's.
-        let files = authors.iter().map(|&id| {
-            flat_trees(&tree[id].tokens)
-                .last()
-                .map(|token| token.span())
-        });
-        let mut files = files.zip(&editions).skip(1).collect_vec();
-        files.extend(
-            expanded
-                .iter()
-                .map(|(file, edition)| (Some(*file), edition)),
-        );
-        let edition_of = &|span: Span| {
-            let home = files
-                .iter()
-                .find(|(file, _)| file.is_some_and(|it| it.join(span).is_some()));
-            home.map_or(editions[0], |(_, &edition)| edition)
-        };
-
-        let mut code = self
-            .kept
-            .cut_macros
-            .get(&id)
-            .unwrap_or(&tree[id].tokens)
-            .clone();
-        if all_editions().any(|edition| edition < Edition::E2021) {
-            code = OldForms {
-                is_old: &|span| edition_of(span) < Edition::E2021,
-                is_own: &|name| tree.macros.contains_key(name),
-                formats_messages: self.formats_messages(id),
-            }
-            .rewrite(&code);
-        }
-        let mut hazards = self.hazards_in(&authors);
-        // The other hazards of a macro lie in what else it generates.
-        hazards.retain(|it| {
-            anywhere(&code, |level, at| {
-                level[at].span().start().line == it.origin.line
-            })
-        });
-        let is_new = |edition: &Edition| *edition >= Edition::E2024;
-        let crosses = |edition: Edition| is_new(&edition) != is_new(&self.edition);
-        if all_editions().any(crosses) {
-            let change = Move {
-                into: self.edition,
-                edition_of,
-                destructors: self.destructors(),
-                escapes_lints: self.escapes_lints(id) || expanded.iter().any(|it| crosses(it.1)),
-            };
-            let doubts;
-            (code, doubts) = with_same_drops(&code, &change, &mut hazards);
-            doubts
-                .into_iter()
-                .try_for_each(|doubt| self.report_doubt(id, doubt))?;
-        }
-        for hazard in hazards {
+        if forms.forwards_a_message(code) && self.reads_messages() {
             let problem = format!(
-                "this may run differently in edition {}: {}",
-                self.edition, hazard.description
+                "a lone message that this macro passes on to a panic is a format string in edition {}, and the program reads panics' messages",
+                self.edition
             );
-            let remedy = match hazard.temporary {
-                Some(_) => NAME_THE_TEMPORARY,
-                None => "run `cargo fix --edition` on its crate, and raise its edition",
-            };
-            self.object(id, &hazard.origin, problem, remedy)?;
+            let remedy = "give the macro a rule of its own for a lone message";
+            let difference = node.origin.diagnostic(problem).with_edit(remedy);
+            output.differences.push(difference);
         }
-        if editions.iter().any(|&edition| edition < self.edition) && self.escapes_lints(id) {
-            self.check_unlinted(id, &code, editions.iter().any(|&it| it < Edition::E2021))?;
-        }
-        for &(file, edition) in expanded {
-            let depends_on_types = |level: &[TokenTree], at: usize| {
-                (level.is_word(at, "into_iter") || level.is_punct(at, '|'))
-                    && file.join(level[at].span()).is_some()
-            };
-            if edition < self.edition && anywhere(&code, depends_on_types) {
-                self.check_unlinted(id, &code, edition < Edition::E2021)?;
-            }
-        }
-        self.output.items.insert(id, code);
-        Ok(())
+        output.items.insert(id, forms.rewrite(code));
     }
 
     /// Whether the message of an old `panic!` is to be formatted, rather than thrown as it is.
     /// `core` always formats it, and a macro may be called in a constant, where nothing is thrown.
     fn formats_messages(&self, id: NodeId) -> bool {
         let root = &self.tree[self.tree.root_of(self.tree[id].krate)];
-        let reads_payloads = ["downcast", "downcast_ref"]
-            .iter()
-            .any(|&word| self.tree.words.contains(word));
         outer_attributes(&root.tokens)
             .iter()
             .any(|it| it.is_word(0, "no_std"))
-            || self.tree.macro_rules(id).is_some() && !reads_payloads
+            || self.tree.macro_rules(id).is_some() && !self.reads_messages()
     }
 
-    /// What rustc found in an item, or in the call and the macros that it was generated from.
-    fn hazards_in(&self, authors: &[NodeId]) -> Vec<&'a Hazard> {
-        let tree = self.tree;
-        let written = authors
-            .iter()
-            .filter_map(|&id| tree.ancestry(id).find(|&id| !tree[id].is_generated));
-        let written = written.filter(|&id| {
-            !matches!(
-                tree[id].kind,
-                Kind::Module { .. } | Kind::Trait | Kind::Impl(_)
-            )
-        });
-        let within = |id: NodeId| {
-            let node = &tree[id];
-            let hazards = tree.crates[&node.krate]
-                .environment
-                .migration
-                .hazards
-                .iter();
-            hazards.filter(move |it| {
-                (node.origin.line..=node.last_line).contains(&it.origin.line)
-                    && it.origin.file == node.origin.file
-            })
+    /// Whether a panic's message can get anywhere but to standard error.
+    fn reads_messages(&self) -> bool {
+        let uses = |word: &str| {
+            let has_it = |id| anywhere(&self.tree[id].tokens, |level, at| level.is_word(at, word));
+            self.tree.words.contains(word) && self.printed_items().into_iter().any(has_it)
         };
-        let may_show = |hazard: &&Hazard| {
-            hazard
-                .temporary
-                .as_ref()
-                .is_none_or(|it| self.destructors().may_show_order_of(it))
-        };
-        written.flat_map(within).filter(may_show).collect()
+        let looks_inside = || ["downcast", "downcast_mut", "downcast_ref", "is"].map(uses);
+        uses("set_hook") || (uses("catch_unwind") || uses("join")) && looks_inside().contains(&true)
     }
-
-    fn report_doubt(&mut self, id: NodeId, doubt: Doubt) -> Result<()> {
-        let node = &self.tree[id];
-        let origin = node.origin.at_line(
-            doubt
-                .line
-                .clamp(node.origin.line, node.last_line.max(node.origin.line)),
-        );
-        let problem = format!(
-            "a temporary here may be dropped at another time in edition {}",
-            self.edition
-        );
-        if doubt.has_destructor || self.is_given_a_destructor(id) {
-            return self.object(id, &origin, problem, NAME_THE_TEMPORARY);
-        }
-        if self.is_own(id) {
-            self.output.warnings.push(format!("{origin}: {problem}"));
-        }
-        Ok(())
-    }
-
-    fn is_own(&self, id: NodeId) -> bool {
-        self.resolver.graph[self.tree[id].krate].is_local()
-    }
-
-    /// Refuses the user's own code, and warns about code that the user cannot change.
-    fn object(&mut self, id: NodeId, origin: &Origin, problem: String, remedy: &str) -> Result<()> {
-        if self.is_own(id) {
-            return Err(origin.refusal(problem, remedy));
-        }
-        self.output.warnings.push(format!("{origin}: {problem}"));
-        Ok(())
-    }
-}
-
-/// Whether this is a `cfg` that only a judge sets, such as `ONLINE_JUDGE`.
-fn is_judges_cfg(level: &[TokenTree], at: usize) -> bool {
-    let is_unknown = |name: &String| name.contains("judge") || name.starts_with(char::is_uppercase);
-    level.is_word(at, "cfg")
-        && level
-            .group(at + 1)
-            .is_some_and(|it| names_in(&it.stream()).iter().any(is_unknown))
 }

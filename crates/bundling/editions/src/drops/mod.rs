@@ -1,323 +1,246 @@
-//! Rewrites the `if let`s and block tails whose temporaries 2024 drops earlier than 2021 does.
+//! Rewrites constructs into forms that drop their temporaries at the same moment in every edition.
+//!
+//! Only what rustc points at is rewritten, and rustc checks the result. So a form here may be wrong
+//! for some code: that code is then refused.
 
-mod destructors;
-mod forms;
-mod masks;
-mod tails;
-mod temporaries;
-#[cfg(test)]
-mod tests;
+mod constructs;
+mod edits;
 
-pub use destructors::Destructors;
-
-use std::ops::Range;
+use std::collections::{BTreeMap, BTreeSet};
 
 use cargo_metadata::Edition;
 use itertools::Itertools;
-use proc_macro2::{Span, TokenStream, TokenTree};
-use quote::{quote, ToTokens};
-use syn::parse::Parser;
-use syn::visit_mut::{self, VisitMut};
-use syn::{parse_quote, Block, Expr, Stmt};
-use syntax::tokens::{anywhere, regroup, stream_of, trees, Shapes};
 
-use self::masks::Masks;
-use self::temporaries::{for_each_temporary, leaves_temporaries};
-use super::Hazard;
+use self::constructs::{Bytes, Choice, Constructs};
+use self::edits::{Edits, Layer};
+use crate::ir::{Position, Sighting};
+use crate::mixed::MixedText;
 
-/// What has to be known about an item to move it into another edition.
-pub struct Move<'a> {
-    pub into: Edition,
-    /// The edition that a token was written in.
-    pub edition_of: &'a dyn Fn(Span) -> Edition,
-    pub destructors: &'a Destructors,
-    /// Whether it is a macro whose expansions rustc's lints have not all seen.
-    pub escapes_lints: bool,
+/// The constructs of a bundle, and which of them have been chosen for rewriting.
+pub struct Rewrites<'a> {
+    source: &'a MixedText<'a>,
+    all: Constructs,
+    line_starts: Vec<usize>,
+    choices: BTreeSet<usize>,
+    tails: BTreeSet<usize>,
+    temporaries: BTreeSet<usize>,
 }
 
-/// A temporary that may be dropped at another time, and that could not be rewritten.
-pub struct Doubt {
-    pub line: usize,
-    /// Whether its type is known to have a destructor of the program's.
-    pub has_destructor: bool,
-}
-
-/// `code` with the meaning that it had. The hazards that this settles are taken out of `flagged`.
-pub fn with_same_drops(
-    code: &TokenStream,
-    change: &Move,
-    flagged: &mut Vec<&Hazard>,
-) -> (TokenStream, Vec<Doubt>) {
-    let may_chain = || {
-        change.into < Edition::E2024
-            && anywhere(code, |level, at| {
-                level.is_word(at, "let")
-                    && (level.is_word(at.wrapping_sub(1), "if") || level.follows_punct(at, '&'))
-            })
-    };
-    if flagged.is_empty() && !change.destructors.may_show_in(code) && !may_chain() {
-        return (code.clone(), Vec::new());
+impl<'a> Rewrites<'a> {
+    /// Starts with the chains of conditions, if the bundle's edition lacks them.
+    pub fn of(source: &'a MixedText<'a>) -> Self {
+        let all = Constructs::of(source.text, source.keeps_arguments);
+        let is_chain = |it: &Choice| !it.links.is_empty() && source.edition < Edition::E2024;
+        let breaks = source.text.match_indices('\n').map(|(at, _)| at + 1);
+        Self {
+            source,
+            line_starts: [0].into_iter().chain(breaks).collect(),
+            choices: all.choices.iter().positions(is_chain).collect(),
+            tails: BTreeSet::new(),
+            temporaries: BTreeSet::new(),
+            all,
+        }
     }
-    let mut rewriter = Rewriter {
-        change,
-        flagged,
-        settled: Vec::new(),
-        masks: Masks::default(),
-        doubts: Vec::new(),
-        variables: 0,
-        is_changed: false,
-    };
-    let rewritten = rewriter.rewrite(code.clone());
-    (
-        if rewriter.is_changed {
-            rewritten
-        } else {
-            code.clone()
-        },
-        rewriter.doubts,
-    )
-}
 
-struct Rewriter<'a, 'h> {
-    change: &'a Move<'a>,
-    flagged: &'a mut Vec<&'h Hazard>,
-    /// Where those stand that have been dealt with. A macro may have written each several times.
-    settled: Vec<Range<usize>>,
-    masks: Masks,
-    doubts: Vec<Doubt>,
-    /// How many have been made up.
-    variables: usize,
-    is_changed: bool,
-}
-
-enum Direction {
-    /// From an earlier edition into 2024.
-    Up,
-    Down,
-}
-
-/// Whether the temporaries of a block's tail, before 2024, end with the block or outlive it.
-#[derive(Clone, Copy, PartialEq)]
-enum Position {
-    EndsScope,
-    Operand,
-}
-
-impl Rewriter<'_, '_> {
-    fn direction(&self, span: Span) -> Option<Direction> {
+    /// Chooses the next constructs to try for a difference on these lines, the least intrusive kind
+    /// first. Returns whether there were any.
+    pub fn choose(&mut self, lines: &[usize], temporaries: &[Sighting]) -> bool {
         let is_new = |edition| edition >= Edition::E2024;
-        match (
-            is_new((self.change.edition_of)(span)),
-            is_new(self.change.into),
-        ) {
-            (false, true) => Some(Direction::Up),
-            (true, false) => Some(Direction::Down),
-            _ => None,
-        }
-    }
-
-    /// Rewrites tokens of any shape: what does not parse is taken apart until it does.
-    fn rewrite(&mut self, code: TokenStream) -> TokenStream {
-        if let Ok(mut expression) = syn::parse2::<Expr>(code.clone()) {
-            self.visit_expr_mut(&mut expression);
-            return expression.into_token_stream();
-        }
-        if let Ok(mut statements) = Block::parse_within.parse2(code.clone()) {
-            statements
-                .iter_mut()
-                .for_each(|statement| self.visit_stmt_mut(statement));
-            return quote!(#(#statements)*);
-        }
-        let level = trees(&code);
-        let ends_piece = |at: &usize| {
-            level.is_punct(*at, ',')
-                || level.is_punct(*at, ';')
-                || level.is_punct(*at, '>') && level.follows_punct(*at, '=')
+        let is_pointed_at = |range: Bytes| {
+            let line_at = |at| self.line_starts.partition_point(|&start| start <= at);
+            let covered = line_at(range.start)..=line_at(range.end.saturating_sub(1));
+            is_new(self.source.edition_at(range.start)) != is_new(self.source.edition)
+                && lines.iter().any(|line| covered.contains(line))
         };
-        let ends = (0..level.len()).filter(ends_piece).collect_vec();
-        if ends.is_empty() {
-            return self.rewrite_groups(&level);
-        }
-        let (mut output, mut start) = (TokenStream::new(), 0);
-        for end in ends {
-            let separator = end - usize::from(level.is_punct(end, '>'));
-            output.extend(self.rewrite(stream_of(&level[start..separator])));
-            output.extend(stream_of(&level[separator..=end]));
-            start = end + 1;
-        }
-        output.extend(self.rewrite(stream_of(&level[start..])));
-        output
-    }
-
-    fn rewrite_groups(&mut self, level: &[TokenTree]) -> TokenStream {
-        let if_let =
-            (0..level.len()).find(|&at| level.is_word(at, "if") && level.is_word(at + 1, "let"));
-        if let Some(at) = if_let.filter(|&at| (at..level.len()).any(|at| level.is_word(at, "else")))
-        {
-            let span = level[at].span();
-            if self.direction(span).is_some()
-                && self.change.destructors.may_show_in(&stream_of(level))
-            {
-                self.doubts.push(Doubt {
-                    line: span.start().line,
-                    has_destructor: false,
-                });
-            }
-        }
-        let rewritten = level.iter().enumerate().map(|(at, tree)| {
-            let TokenTree::Group(group) = tree else {
-                return tree.clone().into();
-            };
-            // Braces here may hold anything, and only a `let` shows that they are a block.
-            let contents = trees(&group.stream());
-            let is_block = !level.follows_punct(at, '!')
-                && (0..contents.len()).any(|at| contents.is_word(at, "let"));
-            match syn::parse2::<Block>(tree.clone().into()) {
-                Ok(mut block) if is_block => {
-                    self.visit_block_mut(&mut block);
-                    block.into_token_stream()
-                }
-                _ => regroup(group, self.rewrite(group.stream())).into(),
-            }
+        let choices = self.all.choices.iter().positions(|it| {
+            it.pattern.is_some()
+                && is_pointed_at(it.keyword.start..it.then.end)
+                && (it.otherwise.is_some() || is_new(self.source.edition))
         });
-        rewritten.collect()
+        let tails = self.all.tails.iter();
+        let tails = tails.positions(|(tail, _)| is_pointed_at(tail.clone()));
+        let temporaries = temporaries.iter().filter_map(|&it| self.temporary_at(it));
+        let (choices, tails, temporaries) =
+            (choices.collect(), tails.collect(), temporaries.collect());
+
+        let add = |chosen: &mut BTreeSet<usize>, mut more: BTreeSet<usize>| {
+            let is_more = !more.is_subset(chosen);
+            chosen.append(&mut more);
+            is_more
+        };
+        add(&mut self.choices, choices)
+            || if is_new(self.source.edition) {
+                add(&mut self.temporaries, temporaries)
+            } else {
+                add(&mut self.tails, tails)
+            }
     }
 
-    fn rewrite_rules(&mut self, rules: &TokenStream) -> TokenStream {
-        let mut is_pattern = false;
-        let rewritten = rules.clone().into_iter().map(|tree| {
-            let TokenTree::Group(group) = &tree else {
-                return tree;
+    fn temporary_at(&self, sighting: Sighting) -> Option<usize> {
+        let offset_of = |Position { line, column }| {
+            let start = *self.line_starts.get(line - 1)?;
+            let mut characters = self.source.text[start..].char_indices();
+            Some(start + characters.nth(column.checked_sub(1)?)?.0)
+        };
+        // An inner one comes before those around it.
+        let mut all = self.all.temporaries.iter();
+        match sighting {
+            Sighting::MadeAt(position) => {
+                let offset = offset_of(position)?;
+                all.position(|it| it.value.contains(&offset))
+            }
+            Sighting::PassedAt(position) => {
+                let offset = offset_of(position)?;
+                all.position(|it| it.call == offset)
+            }
+        }
+    }
+
+    /// The bundle with the chosen constructs rewritten. Its lines keep their numbers.
+    pub fn text(&self) -> String {
+        let mut edits = Edits::default();
+        let scrutinees = self.name_temporaries(&mut edits);
+        for (at, choice) in self.all.choices.iter().enumerate() {
+            let scrutinee = choice.scrutinee.as_ref();
+            let variable = scrutinee.and_then(|it| scrutinees.get(&(it.start, it.end)));
+            if variable.is_none() && !self.choices.contains(&at) {
+                continue;
+            }
+            if choice.follows_else {
+                edits.wrap(&choice.whole, Layer::Value, "{ ", " }");
+            }
+            if self.source.edition >= Edition::E2024 {
+                self.as_match(choice, variable, &mut edits);
+            } else {
+                self.as_nested_ifs(choice, &mut edits);
+            }
+        }
+        self.label_jumps(&mut edits);
+        // A match arm drops its temporaries before the block's variables, as 2024 does a tail's.
+        for (tail, may_be_statements) in self.tails.iter().map(|&at| &self.all.tails[at]) {
+            if *may_be_statements {
+                edits.wrap(tail, Layer::Operand, "match () { () => { ", " } }");
+            } else {
+                edits.wrap(tail, Layer::Operand, "match () { () => ", " }");
+            }
+        }
+        edits.applied_to(self.source.text)
+    }
+
+    /// Gives each temporary a variable that ends where the temporary did before 2024. Returns those
+    /// of the scrutinees, which may be moved from and so have to stay variables.
+    ///
+    /// ```text
+    /// { let a = f(); g().len() }
+    /// { let mut t; { let a = f(); (*(t = g(), &mut t).1).len() } }
+    /// ```
+    fn name_temporaries(&self, edits: &mut Edits) -> BTreeMap<(usize, usize), String> {
+        let (mut scrutinees, mut scopes) = (BTreeMap::new(), BTreeMap::<_, String>::new());
+        for (number, &at) in self.temporaries.iter().enumerate() {
+            let temporary = &self.all.temporaries[at];
+            let (name, value) = (format!("_temporary{number}"), &temporary.value);
+            let declarations = scopes.entry((temporary.scope.start, temporary.scope.end));
+            *declarations.or_default() += &format!("let mut {name}; ");
+            if temporary.is_scrutinee {
+                scrutinees.insert((value.start, value.end), name);
+            } else {
+                let (before, after) = (format!("(*({name} = "), format!(", &mut {name}).1)"));
+                edits.wrap(value, Layer::Operand, &before, &after);
+            }
+        }
+        for ((start, end), declarations) in scopes {
+            // An expression that starts with a block would end there as a statement.
+            let (before, after) = if self.all.blocks.contains(&(start..end)) {
+                (format!("{{ {declarations}"), " }")
+            } else {
+                (format!("{{ {declarations}("), ") }")
             };
-            is_pattern = !is_pattern;
-            if is_pattern {
-                self.masks.learn(&group.stream());
-                return tree;
+            edits.wrap(&(start..end), Layer::Scope, &before, after);
+        }
+        scrutinees
+    }
+
+    /// Keeps a scrutinee's temporaries through both branches, as editions before 2024 do.
+    ///
+    /// ```text
+    /// if let P = e { a } else { b }
+    /// match e { P => { a }, _ => { b } }      or      (t = e, match t { .. }).1
+    /// ```
+    fn as_match(&self, choice: &Choice, variable: Option<&String>, edits: &mut Edits) {
+        let Some(scrutinee) = &choice.scrutinee else {
+            return;
+        };
+        let text = self.source.text;
+        let header = choice.keyword.start..scrutinee.start;
+        let pattern = choice.pattern.clone().map_or("", |it| &text[it]);
+        let breaks = |text: &str| text.matches('\n').count();
+        let breaks = "\n".repeat(breaks(&text[header.clone()]) - breaks(pattern));
+        match variable {
+            Some(name) => {
+                edits.replace(header, &format!("({name} = {breaks}"));
+                edits.wrap(scrutinee, Layer::Scope, "", &format!(", match {name}"));
+                edits.wrap(&choice.whole, Layer::Construct, "", ").1");
             }
-            let masked = self.masks.put_on(&group.stream());
-            let body = self.rewrite(masked);
-            regroup(group, self.masks.take_off(&body))
-        });
-        rewritten.collect()
-    }
-
-    /// Visits an expression after which its temporaries are dropped in any case.
-    fn visit_scope(&mut self, expression: &mut Expr) {
-        match expression {
-            Expr::Block(syn::ExprBlock { block, .. })
-            | Expr::Unsafe(syn::ExprUnsafe { block, .. }) => self.visit_block_mut(block),
-            _ => self.visit_expr_mut(expression),
+            None => edits.replace(header, &format!("match {breaks}")),
         }
-    }
-
-    fn visit_block_at(&mut self, block: &mut Block, position: Position) {
-        let direction = self.direction(block.brace_token.span.open());
-        if matches!(direction, Some(Direction::Up)) {
-            self.keep_late_drops(block, position);
-        }
-        let count = block.stmts.len();
-        for (at, statement) in block.stmts.iter_mut().enumerate() {
-            match statement {
-                Stmt::Expr(inner, None) if at + 1 < count || position == Position::EndsScope => {
-                    self.visit_scope(inner)
-                }
-                _ => self.visit_stmt_mut(statement),
-            }
-        }
-        if matches!(direction, Some(Direction::Down)) {
-            self.keep_early_drops(block, position);
-        }
-    }
-
-    fn portable_if_let(&self, choice: &mut syn::ExprIf) -> Option<Expr> {
-        let direction = self.direction(choice.if_token.span)?;
-        let is_chain = forms::let_chain(&choice.cond)?.len() > 1;
-        let matters = choice.else_branch.is_some()
-            && leaves_temporaries(&mut choice.cond)
-            && self
-                .change
-                .destructors
-                .may_show_in(&choice.cond.to_token_stream());
-        match direction {
-            Direction::Up if matters => forms::if_let_as_match(choice),
-            Direction::Down if matters || is_chain => forms::if_let_with_early_drop(choice),
-            _ => None,
-        }
-    }
-}
-
-impl VisitMut for Rewriter<'_, '_> {
-    fn visit_block_mut(&mut self, block: &mut Block) {
-        self.visit_block_at(block, Position::EndsScope);
-    }
-
-    fn visit_stmt_mut(&mut self, statement: &mut Stmt) {
-        match statement {
-            Stmt::Expr(inner, Some(_)) => self.visit_scope(inner),
-            _ => visit_mut::visit_stmt_mut(self, statement),
-        }
-    }
-
-    fn visit_local_init_mut(&mut self, initialiser: &mut syn::LocalInit) {
-        self.visit_scope(&mut initialiser.expr);
-        initialiser
-            .diverge
-            .iter_mut()
-            .for_each(|(_, otherwise)| self.visit_scope(otherwise));
-    }
-
-    fn visit_arm_mut(&mut self, arm: &mut syn::Arm) {
-        self.visit_pat_mut(&mut arm.pat);
-        self.visit_scope(&mut arm.body);
-    }
-
-    fn visit_expr_mut(&mut self, expression: &mut Expr) {
-        match expression {
-            Expr::Block(syn::ExprBlock { block, .. })
-            | Expr::Unsafe(syn::ExprUnsafe { block, .. }) => {
-                self.visit_block_at(block, Position::Operand);
-            }
-            Expr::Closure(closure) => self.visit_scope(&mut closure.body),
-            Expr::If(choice) => {
-                self.visit_expr_mut(&mut choice.cond);
-                self.visit_block_mut(&mut choice.then_branch);
-                if let Some((_, otherwise)) = &mut choice.else_branch {
-                    self.visit_scope(otherwise);
-                    if !matches!(
-                        **otherwise,
-                        Expr::If(_) | Expr::Block(syn::ExprBlock { label: None, .. })
-                    ) {
-                        **otherwise = parse_quote!({ #otherwise });
-                    }
-                }
-                if let Some(portable) = self.portable_if_let(choice) {
-                    (*expression, self.is_changed) = (portable, true);
-                }
-            }
-            _ => {
-                // The lint also flags what `while let` and `?` expand to, which no edition changes.
-                match expression {
-                    Expr::While(syn::ExprWhile { cond, .. }) => {
-                        for_each_temporary(cond, |it, _| _ = self.settle(it))
-                    }
-                    Expr::Try(_) => _ = self.settle(expression),
-                    _ => {}
-                }
-                visit_mut::visit_expr_mut(self, expression);
+        if choice.pattern.is_some() {
+            let arms = choice.then.start..choice.whole.end;
+            let end = choice.otherwise.as_ref().map_or(", _ => {} }", |_| " }");
+            edits.wrap(&arms, Layer::Scope, &format!("{{ {pattern} => "), end);
+            if let Some(keyword) = &choice.otherwise {
+                edits.replace(keyword.clone(), ", _ =>");
             }
         }
     }
 
-    fn visit_item_macro_mut(&mut self, item: &mut syn::ItemMacro) {
-        match item.ident {
-            Some(_) => item.mac.tokens = self.rewrite_rules(&item.mac.tokens),
-            None => self.visit_macro_mut(&mut item.mac),
+    /// Drops a condition's temporaries before the `else`, as 2024 does, and needs no chains.
+    ///
+    /// ```text
+    /// if let P = e && c { a } else { b }
+    /// 'if_let: { if let P = e { if c { break 'if_let { a }; } } break 'if_let { b }; }
+    /// ```
+    fn as_nested_ifs(&self, choice: &Choice, edits: &mut Edits) {
+        for link in &choice.links {
+            edits.replace(link.clone(), "{ if");
+        }
+        let ends = " }".repeat(choice.links.len());
+        let (then, whole) = (&choice.then, &choice.whole);
+        if &self.source.text[choice.keyword.clone()] == "while" {
+            edits.replace(choice.keyword.clone(), "loop { if");
+            edits.wrap(
+                then,
+                Layer::Scope,
+                "{ ",
+                &format!("; continue; }}{ends} break; }}"),
+            );
+        } else if let Some(keyword) = &choice.otherwise {
+            edits.wrap(whole, Layer::Construct, "'if_let: { ", "; }");
+            edits.wrap(
+                then,
+                Layer::Scope,
+                "{ break 'if_let ",
+                &format!("; }}{ends}"),
+            );
+            edits.replace(keyword.clone(), "break 'if_let");
+        } else {
+            edits.wrap(then, Layer::Scope, "", &ends);
         }
     }
 
-    fn visit_macro_mut(&mut self, call: &mut syn::Macro) {
-        if !call.path.is_ident("stringify") {
-            call.tokens = self.rewrite(std::mem::take(&mut call.tokens));
+    /// A `break` or `continue` can leave a labelled block only by a label.
+    fn label_jumps(&self, edits: &mut Edits) {
+        let choices = self.choices.iter().map(|&at| &self.all.choices[at]);
+        let labelled = choices.filter(|it| it.otherwise.is_some());
+        let labelled = labelled.filter(|_| self.source.edition < Edition::E2024);
+        let jumps = labelled.flat_map(|it| &it.jumps).unique();
+        for (target, jumps) in jumps.into_group_map_by(|(_, target)| target) {
+            let label = target.label.as_deref().unwrap_or("'jump");
+            if target.label.is_none() {
+                edits.wrap(&target.whole, Layer::Value, "'jump: ", "");
+            }
+            for (keyword, _) in jumps {
+                edits.wrap(keyword, Layer::Construct, "", &format!(" {label}"));
+            }
         }
     }
 }

@@ -13,19 +13,18 @@ mod procedural;
 #[cfg(test)]
 mod tests;
 
-use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use cargo_metadata::{BuildScript, Edition, Package};
+use cargo_metadata::{BuildScript, Edition};
 use editions::{lints_into, Migration};
 use itertools::Itertools;
 use proc_macro2::TokenStream;
 use proc_macros::Entry;
-use project::cargo::{BuildOutput, CrateId, Goal, Graph, Project, Supply, HOST_PLATFORM};
+use project::cargo::{BuildOutput, Checks, CrateId, Goal, Graph, Project, Supply, HOST_PLATFORM};
 use project::origin::{identity_of, Origin};
 
 use self::expand::Call;
@@ -40,8 +39,8 @@ pub fn load(project: &Project, graph: &Graph, edition: Edition) -> Result<Tree> 
         project,
         graph,
         edition,
-        scripts: OnceCell::new(),
-        lints: OnceCell::new(),
+        scripts: Checks::default(),
+        lints: Checks::default(),
         tree: Tree::default(),
         calls: Vec::new(),
         exporting: Vec::new(),
@@ -62,8 +61,8 @@ struct Loader<'a> {
     graph: &'a Graph<'a>,
     edition: Edition,
     /// Cargo's reports, each fetched only if some crate needs it.
-    scripts: OnceCell<BuildOutput>,
-    lints: OnceCell<BuildOutput>,
+    scripts: Checks,
+    lints: Checks,
     tree: Tree,
     /// Macro calls that have yet to be expanded.
     calls: Vec<Call>,
@@ -216,18 +215,17 @@ impl Loader<'_> {
                 into: self.edition,
                 lints: &lints_into(self.edition),
             };
-            let ask_cargo = || self.report(&self.lints, goal);
+            let ask_cargo = || self.lints.of(self.project, self.graph, goal, id);
             migration = Migration::of(self.project, krate, self.edition, ask_cargo)?;
         }
         let has_script = is_real && krate.package.targets.iter().any(|t| t.is_custom_build());
-        let script = has_script
-            .then(|| self.script_of(krate.package))
-            .transpose()?;
+        let script = has_script.then(|| self.script_of(id)).transpose()?;
         Ok(Environment::of(krate, script.as_ref(), migration))
     }
 
     /// What the package's build script reported when it ran for the program.
-    fn script_of(&self, package: &Package) -> Result<BuildScript> {
+    fn script_of(&self, id: CrateId) -> Result<BuildScript> {
+        let (project, graph, package) = (self.project, self.graph, self.graph[id].package);
         let runs_in = |report: &BuildOutput| {
             let runs = report
                 .scripts
@@ -235,16 +233,17 @@ impl Loader<'_> {
                 .filter(|run| run.package_id == package.id);
             runs.cloned().collect::<Vec<_>>()
         };
-        let mut runs = runs_in(match self.lints.get() {
+        let mut runs = runs_in(&*match self.lints.known(id) {
             Some(lints) => lints,
-            None => self.report(&self.scripts, Goal::BuildScripts)?,
+            None => self.scripts.of(project, graph, Goal::BuildScripts, id)?,
         });
         // It also ran, with other features, for somebody's build script.
         if runs.len() > 1 {
             runs = runs_in(&BuildOutput::of(
-                self.project,
-                self.graph.binary,
+                project,
+                graph,
                 Goal::BuildScriptsApart,
+                id,
             )?);
             runs.retain(|run| run.out_dir.iter().any(|folder| folder == HOST_PLATFORM));
         }
@@ -254,14 +253,6 @@ impl Loader<'_> {
                 package.name
             )
         })
-    }
-
-    fn report<'s>(&self, cache: &'s OnceCell<BuildOutput>, goal: Goal) -> Result<&'s BuildOutput> {
-        if let Some(report) = cache.get() {
-            return Ok(report);
-        }
-        let report = BuildOutput::of(self.project, self.graph.binary, goal)?;
-        Ok(cache.get_or_init(|| report))
     }
 
     fn environment(&self, place: &Place) -> Rc<Environment> {

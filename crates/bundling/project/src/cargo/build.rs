@@ -1,13 +1,18 @@
 //! Has cargo check or build a binary, and collects what it reports on the way.
 
+use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::process::Command;
+use std::rc::Rc;
 
 use anyhow::{bail, Context, Result};
 use cargo_metadata::{Artifact, BuildScript, CompilerMessage, Edition, Message};
 use itertools::Itertools;
 
-use super::{Binary, Project, HOST_PLATFORM};
+use super::narrow::{source_of, Narrowed};
+use super::{cargo_on_scratch, Binary, CrateId, Graph, Project, HOST_PLATFORM};
+use crate::work_folder::WorkFolder;
 use crate::Task;
 
 /// Why cargo is asked to check a binary, which it does for release.
@@ -26,27 +31,113 @@ pub struct BuildOutput {
     pub scripts: Vec<BuildScript>,
     pub diagnostics: Vec<CompilerMessage>,
     pub artifacts: Vec<Artifact>,
+    omitted: BTreeSet<CrateId>,
+}
+
+/// The outputs for one goal, each fetched only when some crate needs it.
+#[derive(Default)]
+pub struct Checks(RefCell<Vec<Rc<BuildOutput>>>);
+
+impl Checks {
+    /// An output that covers this crate, if there is one already.
+    pub fn known(&self, id: CrateId) -> Option<Rc<BuildOutput>> {
+        self.0.borrow().iter().find(|it| it.covers(id)).cloned()
+    }
+
+    /// An output that covers this crate.
+    pub fn of(
+        &self,
+        project: &Project,
+        graph: &Graph,
+        goal: Goal,
+        id: CrateId,
+    ) -> Result<Rc<BuildOutput>> {
+        if let Some(known) = self.known(id) {
+            return Ok(known);
+        }
+        let output = Rc::new(BuildOutput::of(project, graph, goal, id)?);
+        self.0.borrow_mut().push(output.clone());
+        Ok(output)
+    }
 }
 
 impl BuildOutput {
-    pub fn of(project: &Project, binary: Binary, goal: Goal) -> Result<Self> {
-        let mut command = binary.cargo_release("check");
-        match goal {
-            Goal::BuildScripts => {}
-            Goal::BuildScriptsApart => {
-                command.args(["--target", HOST_PLATFORM]);
+    /// Checks at least the crate `wanted` of the graph.
+    pub fn of(project: &Project, graph: &Graph, goal: Goal, wanted: CrateId) -> Result<Self> {
+        let narrowed = Narrowed::of(project, graph, wanted);
+        let check = |cfgs: &[String]| {
+            if let Some(narrowed) = &narrowed {
+                match Self::of_narrowed(project, graph, narrowed, (goal, cfgs)) {
+                    // An error that has nothing to do with the narrowing need not be found twice.
+                    Err(error) if narrowed.may_have_caused(&error, graph) => {}
+                    outcome => return outcome,
+                }
             }
-            Goal::Migration { into, lints } => {
-                let flags = lints.iter().map(|lint| format!("--force-warn={lint}"));
-                command.env("CARGO_ENCODED_RUSTFLAGS", flags.collect_vec().join("\x1f"));
-                // What has to be migrated is the code that the judge compiles.
-                command.env("CARGO_PROFILE_RELEASE_DEBUG_ASSERTIONS", "false");
-                // Only at this verbosity does cargo pass on the warnings of dependencies.
-                command.args(["-vv", "--target-dir"]);
-                command.arg(project.work_folder(into.as_str()));
+            let mut command = graph.binary.cargo_release("check");
+            match goal {
+                Goal::BuildScripts => {}
+                Goal::BuildScriptsApart => drop(command.args(["--target", HOST_PLATFORM])),
+                Goal::Migration { into, .. } => {
+                    command
+                        .arg("--target-dir")
+                        .arg(project.work_folder(into.as_str()));
+                }
+            }
+            Self::for_goal(command, graph, goal, cfgs)
+        };
+        let (likeliest, others) = graph.configurations.split_first().context("no cfgs")?;
+        let mut output = check(likeliest)?;
+        if matches!(goal, Goal::Migration { .. }) {
+            let own = graph
+                .ids()
+                .filter(|&id| graph[id].is_local() && output.covers(id));
+            let mut sources = own.map(|id| source_of(&graph[id]));
+            if !others.is_empty()
+                && sources.any(|text| likeliest.iter().any(|it| text.contains(it)))
+            {
+                for cfgs in others {
+                    output.diagnostics.extend(check(cfgs)?.diagnostics);
+                }
             }
         }
-        Self::of_command(command)
+        Ok(output)
+    }
+
+    /// Whether this crate was among those checked.
+    fn covers(&self, id: CrateId) -> bool {
+        !self.omitted.contains(&id)
+    }
+
+    fn of_narrowed(
+        project: &Project,
+        graph: &Graph,
+        narrowed: &Narrowed,
+        (goal, cfgs): (Goal, &[String]),
+    ) -> Result<Self> {
+        let folder = WorkFolder::claim(&project.work_folder("narrowed"))?;
+        let mut command =
+            cargo_on_scratch("check", project, (folder.path(), &narrowed.tables), false)?;
+        command.current_dir(graph.binary.folder());
+        Ok(Self {
+            omitted: narrowed.omitted.clone(),
+            ..Self::for_goal(command, graph, goal, cfgs)?
+        })
+    }
+
+    fn for_goal(mut check: Command, graph: &Graph, goal: Goal, cfgs: &[String]) -> Result<Self> {
+        if let Goal::Migration { lints, .. } = goal {
+            // What has to be migrated is the code that the judge compiles.
+            let lints = lints.iter().map(|lint| format!("--force-warn={lint}"));
+            let mut flags = lints
+                .chain(cfgs.iter().map(|cfg| format!("--cfg={cfg}")))
+                .chain(graph.config.kept_cfg_flags())
+                .chain(["--cap-lints=warn".to_owned()]);
+            check.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));
+            check.env("CARGO_PROFILE_RELEASE_DEBUG_ASSERTIONS", "false");
+            // Only at this verbosity does cargo pass on the warnings of dependencies.
+            check.arg("-vv");
+        }
+        Self::of_command(check)
     }
 
     /// Runs a `cargo check` or `cargo build`.

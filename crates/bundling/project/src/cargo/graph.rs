@@ -52,6 +52,8 @@ pub struct Graph<'p> {
     pub binary: Binary<'p>,
     /// Cargo's configuration, with the user's choice about it.
     pub config: Config,
+    /// Each set of cfgs that the site may compile with, the likeliest first.
+    pub configurations: Vec<Vec<String>>,
     crates: Vec<Crate<'p>>,
 }
 
@@ -86,6 +88,7 @@ impl<'p> Graph<'p> {
         let mut graph = Self {
             binary,
             config: Config::default(),
+            configurations: site.configurations(|_| true),
             crates: Vec::new(),
         };
         let new_crate = |package: &'p Package, target: &'p Target| {

@@ -5,18 +5,22 @@ mod build;
 mod config;
 mod graph;
 mod links;
+mod narrow;
 mod profile;
 mod project;
+mod scratch;
 mod select;
 mod variables;
 
 pub use binary::{Binary, Features};
-pub use build::{BuildOutput, Goal};
+pub use build::{BuildOutput, Checks, Goal};
 pub use config::{CargoConfig, Config, Setting};
 pub use graph::{Crate, CrateId, Graph, Supply};
 pub use links::unlinked_crates;
+pub use narrow::mentions;
 pub use profile::unusual_options;
 pub use project::Project;
+pub use scratch::cargo_on_scratch;
 pub use select::Selection;
 pub use variables::cargo_variables;
 
