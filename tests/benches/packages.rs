@@ -1,5 +1,6 @@
-//! Times `xtask judge` against its peers, with warm caches and the same number of jobs: a package
-//! against BAPCtools' `bt run`, and 200 small ordinary cases against `oj test`.
+//! Times `xtask judge` against its peers, with warm caches and the same number of jobs: a quick run
+//! of a package against BAPCtools' `bt run`, a full check of one against problemtools'
+//! `verifyproblem`, and 200 small ordinary cases against `oj test`.
 //!
 //! It needs `g++` and `python3`. A peer that is not on `PATH` is left out.
 
@@ -33,6 +34,12 @@ int main(int, char** argv) {
         if (guess == secret) return scanf("%d", &guess) == EOF ? 42 : 43;
     }
     return 43;
+}"#;
+const INPUT_VALIDATOR: &str = r#"#include <cstdio>
+int main() {
+    int secret;
+    bool is_line = scanf("%d", &secret) == 1 && getchar() == '\n' && getchar() == EOF;
+    return is_line && 1 <= secret && secret <= 1000000 ? 42 : 43;
 }"#;
 /// `GUESS` and `LAST` stand for what differs between the submissions.
 const SUBMISSION: &str = r#"#include <cstdio>
@@ -70,9 +77,30 @@ fn main() {
     };
 
     write_package(&root.join("guess"));
-    let ours = command(executable("xtask"), "judge --package guess");
+    let ours = command(executable("xtask"), "judge --package guess --quick");
     let bt = on_path("bt").map(|bt| command(&bt, "run --problem guess --no-generate --no-bar"));
-    compare("a package", ours, "bt run", bt);
+    compare("a package, quickly", ours, "bt run", bt);
+
+    // The peer would run Python under PyPy alone, and waits for a timeout as long as we do.
+    let checked = root.join("checked");
+    write_package(&checked);
+    fs::remove_dir_all(checked.join("submissions/time_limit_exceeded")).unwrap();
+    fs::remove_file(checked.join("submissions/accepted/halving.py")).unwrap();
+    let ours = command(executable("xtask"), "judge --package checked");
+    let verifyproblem = on_path("verifyproblem").map(|program| {
+        let mut command = Command::new(program);
+        command.current_dir(root).env("TMPDIR", root);
+        command.args([
+            "checked",
+            "--threads",
+            JOBS,
+            "--parts",
+            "data",
+            "submissions",
+        ]);
+        command
+    });
+    compare("a package, in full", ours, "verifyproblem", verifyproblem);
 
     write_ordinary_cases(root);
     let mut ours = command(executable("xtask"), "judge --case cases");
@@ -125,6 +153,7 @@ fn write_package(root: &Path) {
     write(root, "problem.yaml", PROBLEM_YAML);
     write(root, "statement/problem.en.tex", "\\problemname{Guess}\n");
     write(root, "output_validator/validator.cpp", VALIDATOR);
+    write(root, "input_validators/range.cpp", INPUT_VALIDATOR);
     for number in 1..=20 {
         let name = format!(
             "data/{}/{number:02}",

@@ -56,7 +56,7 @@ pub enum Compare {
 /// A PROGRAM is a path, or a quoted command such as 'python3 judge.py'. A PROGRAM or COMMAND that
 /// is a source file (C, C++, Java, Python or Rust) is compiled first. The exit code is 0 when
 /// every case is accepted, 1 when one is not, and 2 when one could not be judged.
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 #[command(group(ArgGroup::new("subject").required(true).multiple(true)
     .args(["problem", "interactor", "cases", "generator", "package"])))]
 #[command(group(ArgGroup::new("judge_program").multiple(true).args(["interactor", "checker"])))]
@@ -69,18 +69,23 @@ pub struct Args {
     #[arg(conflicts_with_all = ["interactor", "checker", "comparison", "style", "reference"])]
     pub problem: Option<String>,
 
-    /// Judge by this Kattis or Polygon package; with no COMMAND, hold each of its submissions to
-    /// its label
+    /// Judge by this Kattis or Polygon package; with no COMMAND, check it, and hold each of its
+    /// submissions to its label
     ///
-    /// The exit code is then 0 when each gets what its label allows, and 1 when one does not.
-    /// --jobs and --fail-fast count submissions, and only games that a label forbids are saved.
-    #[arg(long, value_name = "DIR")]
-    #[arg(conflicts_with_all = ["problem", "oracle", "cases", "generator", "random", "style", "comparison"])]
+    /// The exit code is then 0 when everything was checked and holds, 1 when something does not
+    /// hold, and 2 when something could not be checked. --jobs and --fail-fast count submissions,
+    /// and only games that a label forbids are saved. --case takes a name such as secret/03.
+    #[arg(long, value_name = "DIR_OR_ZIP")]
+    #[arg(conflicts_with_all = ["problem", "oracle", "generator", "random", "style", "comparison"])]
     pub package: Option<PathBuf>,
 
     /// Play a package's submissions on every case, even once their labels are settled
     #[arg(long, conflicts_with_all = ["problem", "command"])]
     pub all_cases: bool,
+
+    /// Leave out a package's input validators, and slow games that seldom break a label
+    #[arg(long, requires = "package", conflicts_with = "all_cases")]
+    pub quick: bool,
 
     /// Play against this program
     #[arg(long, value_name = "PROGRAM")]

@@ -1,39 +1,66 @@
-//! `judge --package`: judges a package's submissions, or one COMMAND on its cases.
+//! `judge --package`: checks a package and its submissions, or judges one COMMAND on its cases.
 
+use std::cell::Cell;
+use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use anyhow::Result;
-use packages::{Jury, Options, Package, TimeLimit};
-use runner::text::printable;
+use anyhow::{anyhow, Error, Result};
+use packages::{Depth, Event, Jury, Lack, Options, Package};
+use report::{PackagePrinter, PackageWording, TrialPrinter, Wording};
+use runner::Remedy;
 use toolchains::Compiler;
 use trial::{Archive, Overall};
 
-use super::Args;
-use crate::messages::warn;
+use super::{wording, Args};
 
-pub fn run(folder: &Path, args: &Args) -> Result<Overall> {
-    let mut package = Package::read(folder)?;
-    let warnings = package.warnings.iter();
-    warn(warnings.map(|it| printable(it.as_bytes(), usize::MAX)));
-    package.time_limit = args.time_limit.map_or(package.time_limit, TimeLimit::Given);
-    package.memory_mib = args.memory_limit.unwrap_or(package.memory_mib);
-    package.judge_time_limit = args.judge_time_limit.or(package.judge_time_limit);
-
+pub fn run(path: &Path, args: &Args) -> Result<Overall> {
+    let package = Package::read(path)?;
     let compiler = Compiler::in_user_cache();
-    let mut options = Options::new(Archive::new(save_folder(folder, args, &compiler)?));
+    let mut options = Options::new(Archive::new(save_folder(path, args, &compiler)?));
     options.jobs = args.jobs;
     options.fails_fast = args.fail_fast;
-    options.plays_all_cases = args.all_cases;
-    options.is_json = args.json;
     options.saves_all = args.save_all;
-    let jury = Jury::new(package, compiler, options)?;
-    match args.command.as_slice() {
-        [] => jury.judge_submissions(),
-        command => {
-            let mut printer = report::TrialPrinter::new(args.console(), args);
-            jury.judge_command(command, &mut |event| printer.print(event))
+    options.cases.clone_from(&args.cases);
+    options.time_limit = args.time_limit;
+    options.memory_mib = args.memory_limit;
+    options.judge_time_limit = args.judge_time_limit;
+    options.confinement = args.confinement();
+    if args.quick {
+        options.depth = Depth::Quick;
+    } else if args.all_cases {
+        options.depth = Depth::AllCases;
+    }
+
+    let words = Words {
+        args,
+        package: path,
+        inferred_limit: Cell::new(None),
+    };
+    let trial = TrialPrinter::new(args.console(), &words).showing_stderr(args.show_stderr);
+    let mut printer = PackagePrinter::new(args.console(), &words, trial);
+    let mut sink = |event| {
+        if let Event::Inferred(time) = event {
+            words.inferred_limit.set(Some(time));
         }
+        printer.print(event)
+    };
+    let judged = Jury::new(package, compiler, options).and_then(|jury| match &args.command[..] {
+        [] => jury.judge_submissions(&mut sink),
+        command => jury.judge_command(command, &mut sink),
+    });
+    judged.map_err(with_advice)
+}
+
+fn with_advice(error: Error) -> Error {
+    match error.downcast_ref() {
+        Some(Lack::Submissions) => anyhow!("{error}; give a COMMAND after `--` to judge that"),
+        Some(Lack::TimeLimit) => anyhow!("{error}; give one with --time-limit"),
+        Some(Lack::Confinement(_)) => {
+            anyhow!("{error:#}; if you trust the package, judge it with --unconfined")
+        }
+        None => error,
     }
 }
 
@@ -43,6 +70,56 @@ fn save_folder(package: &Path, args: &Args, compiler: &Compiler) -> io::Result<P
     if args.save.is_none() && Path::new(".").canonicalize()?.starts_with(&package) {
         return compiler.cached(("failures", &package), |_| Ok(()));
     }
-    let name = package.file_name().unwrap_or_default();
-    Ok(args.save_folder(&name.to_string_lossy()))
+    let name = if package.is_dir() {
+        package.file_name()
+    } else {
+        package.file_stem()
+    };
+    Ok(args.save_folder(&name.unwrap_or_default().to_string_lossy()))
+}
+
+struct Words<'a> {
+    args: &'a Args,
+    package: &'a Path,
+    /// A replay is given it, so that it need not play the submissions to infer it again.
+    inferred_limit: Cell<Option<Duration>>,
+}
+
+impl Words<'_> {
+    fn command(&self, case: &str, command: Vec<OsString>) -> String {
+        let mut args = self.args.clone();
+        args.time_limit = args.time_limit.or(self.inferred_limit.get());
+        args.command = command;
+        wording::command(&args, Some(Path::new(case)))
+    }
+}
+
+impl Wording for Words<'_> {
+    fn replay(&self, name: &str, _: Option<&Path>) -> String {
+        self.command(name, self.args.command.clone())
+    }
+
+    fn advice(&self, remedy: Remedy) -> String {
+        match remedy {
+            Remedy::UseStyle(_) | Remedy::OtherStyle | Remedy::NameChecker => {
+                "the validator has to be called, and to answer, as the package's format says".into()
+            }
+            other => self.args.advice(other),
+        }
+    }
+}
+
+impl PackageWording for Words<'_> {
+    fn replay_submission(&self, path: &str, case: &str) -> String {
+        let file = self.package.join(path);
+        let name = if file.exists() { file } else { path.into() };
+        self.command(case, vec![name.into()])
+    }
+
+    fn shortcut(&self) -> Option<&str> {
+        if !self.args.cases.is_empty() {
+            return Some("--case");
+        }
+        self.args.quick.then_some("--quick")
+    }
 }

@@ -14,7 +14,7 @@ use super::Args;
 impl Wording for Args {
     fn replay(&self, name: &str, saved: Option<&Path>) -> String {
         let needs_no_case = self.problem.is_none() && self.cases.is_empty() && saved.is_none();
-        if self.package.is_some() || needs_no_case {
+        if needs_no_case {
             return command(self, None);
         }
         command(self, Some(saved.unwrap_or(Path::new(name))))
@@ -33,7 +33,7 @@ impl Wording for Args {
 }
 
 /// The shell command that plays `case` alone, as `args` played it.
-fn command(args: &Args, case: Option<&Path>) -> String {
+pub fn command(args: &Args, case: Option<&Path>) -> String {
     let mut words = own_invocation();
     words.push("judge".to_owned());
     words.extend(args.problem.clone());

@@ -1,41 +1,39 @@
 //! Reads a problem package, in Kattis's format or Polygon's, and judges by that format's rules.
+//! It prints nothing: a [`Jury`] tells each step as an [`Event`].
 //!
-//! | Module | Job |
-//! |---|---|
-//! | `kattis`, `polygon` | a format's files into a [`Package`], which is the same for both |
-//! | `grading` | the results of cases into those of groups |
-//! | `label` | what a submission must get, and which cases it takes to tell |
-//! | `jury` | one game, played by the runner |
-//! | `record` | all the games of one submission |
-//! | `audit` | all the submissions, and the time limit that follows from them |
-//! | `table` | what is printed of them |
-//! | `guest` | a solution from outside the package |
+//! | Module | Job | Uses |
+//! |---|---|---|
+//! | `package` | what both formats come to: cases, groups, labels | |
+//! | `read` | a folder or an archive into a [`Package`] | `package` |
+//! | `jury` | builds the programs, checks the package, and plays the games | `package` |
 //!
 //! ```no_run
-//! use packages::{Jury, Options, Package};
-//! use toolchains::{Compiler};
+//! use packages::{Event, Jury, Options, Package};
+//! use toolchains::Compiler;
 //! use trial::{Archive, Overall};
 //!
 //! let package = Package::read("problems/guess".as_ref())?;
 //! let options = Options::new(Archive::new("failures"));
 //! let jury = Jury::new(package, Compiler::in_user_cache(), options)?;
-//! assert_eq!(jury.judge_submissions()?, Overall::Passed);
+//! let overall = jury.judge_submissions(&mut |event| {
+//!     if let Event::Settled(row) = event {
+//!         println!("{}: {:?}", row.path, row.status);
+//!     }
+//!     Ok(())
+//! })?;
+//! assert_eq!(overall, Overall::Passed);
 //! # anyhow::Ok(())
 //! ```
 
 #![warn(missing_docs)]
 
-mod audit;
-mod files;
-mod grading;
-mod guest;
+mod event;
 mod jury;
-mod kattis;
-mod label;
 mod package;
-mod polygon;
-mod record;
-mod table;
+mod read;
+mod remark;
 
-pub use jury::{Jury, Options};
-pub use package::{Package, TimeLimit};
+pub use event::{Event, Game, LabelStatus, Plan, Row, Summary};
+pub use jury::{Depth, Jury, Lack, Options};
+pub use package::Package;
+pub use remark::{Remark, Severity};

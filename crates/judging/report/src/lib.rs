@@ -6,9 +6,12 @@
 #![warn(missing_docs)]
 
 mod console;
+mod json;
+mod package;
 mod table;
 mod trial;
 
 pub use console::{warn, Console, Format, Line, Tone};
+pub use package::{PackagePrinter, PackageWording};
 pub use table::{Column, Table};
 pub use trial::{TrialPrinter, Wording};

@@ -8,9 +8,10 @@ use indicatif::{ProgressBar, ProgressStyle};
 use itertools::Itertools;
 use runner::text::{printable_lines, shown};
 use runner::{CaseText, Remedy, Report, Transcript, Unjudged, Verdict};
-use trial::{json_line, Event, Game, Origin, Saved, Summary};
+use trial::{Event, Game, Origin, Saved, Summary};
 
 use crate::console::{warn, Console, Format, Line, Tone};
+use crate::json::json_line;
 use crate::table::{Column, Table};
 
 const DIALOGUE_LINES: usize = 10;
@@ -224,7 +225,7 @@ impl<'a> TrialPrinter<'a> {
             _ => {}
         }
         lines.extend(remedy.map(|remedy| self.help_line(remedy)));
-        lines.extend(saved_line(game));
+        lines.extend(saved_line(&game.name, &game.saved));
         lines.push(self.replay_line(game));
         self.console.error(lines.join("\n"))
     }
@@ -272,7 +273,7 @@ impl<'a> TrialPrinter<'a> {
     }
 
     fn saved(&self, game: &Game<Report>) -> io::Result<()> {
-        saved_line(game).map_or(Ok(()), |line| self.console.say(line))
+        saved_line(&game.name, &game.saved).map_or(Ok(()), |line| self.console.say(line))
     }
 
     fn help_line(&self, remedy: Remedy) -> String {
@@ -303,8 +304,8 @@ fn block(title: &str, lines: &[String]) -> Option<String> {
 }
 
 /// Warns instead, if the game could not be saved.
-fn saved_line<R>(game: &Game<R>) -> Option<String> {
-    match game.saved.as_ref()? {
+pub(crate) fn saved_line(name: &str, saved: &Option<io::Result<Saved>>) -> Option<String> {
+    match saved.as_ref()? {
         Ok(Saved {
             case,
             transcript,
@@ -315,7 +316,7 @@ fn saved_line<R>(game: &Game<R>) -> Option<String> {
             Some(format!("    saved: {files}{note}"))
         }
         Err(error) => {
-            warn(format_args!("cannot save {}: {error}", shown(&game.name)));
+            warn(format_args!("cannot save {}: {error}", shown(name)));
             None
         }
     }

@@ -30,6 +30,24 @@ pub struct Report {
 }
 
 impl Report {
+    /// A copy, but with an empty dialogue.
+    pub fn without_transcript(&self) -> Self {
+        Self {
+            outcome: self.outcome.clone(),
+            transcript: Transcript::new(),
+            stderr_tail: self.stderr_tail.clone(),
+            ..*self
+        }
+    }
+
+    /// A whole copy. It can fail, since a long dialogue is in a file.
+    pub fn try_clone(&mut self) -> std::io::Result<Self> {
+        Ok(Self {
+            transcript: self.transcript.try_clone()?,
+            ..self.without_transcript()
+        })
+    }
+
     /// The report of a judge's `outcome` on an output that no program wrote.
     pub(crate) fn without_contestant(outcome: Outcome) -> Self {
         Self {

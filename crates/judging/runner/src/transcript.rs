@@ -76,6 +76,12 @@ impl Transcript {
         destination.flush()
     }
 
+    pub(crate) fn try_clone(&mut self) -> io::Result<Self> {
+        let mut copy = Self::new();
+        self.write_to(&mut copy.store)?;
+        Ok(copy)
+    }
+
     pub(crate) fn is_mid_line(&self) -> bool {
         self.mid_line.is_some()
     }

@@ -31,7 +31,6 @@
 mod archive;
 mod event;
 mod generator;
-mod json;
 mod parallel;
 mod playable;
 mod shrink;
@@ -41,7 +40,6 @@ mod trial;
 pub use archive::{Archive, Extent, Saved};
 pub use event::{Event, Game, Origin, Sink};
 pub use generator::Generator;
-pub use json::json_line;
 pub use parallel::in_order;
 pub use playable::{FileCase, MemoryCase, Playable};
 pub use summary::{Overall, Summary};

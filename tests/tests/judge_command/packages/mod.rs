@@ -1,9 +1,12 @@
 //! `judge --package` on small model-written packages. Their programs are `run` scripts, which need
 //! no compiler.
 
+mod building;
 mod kattis;
+mod opening;
 mod polygon;
 mod scoring;
+mod soundness;
 mod sources;
 
 use super::scripts::results;

@@ -2,7 +2,7 @@
 
 use super::*;
 
-const PROBLEM: &str = r#"<?xml version="1.0" encoding="utf-8" standalone="no"?>
+pub(super) const PROBLEM: &str = r#"<?xml version="1.0" encoding="utf-8" standalone="no"?>
 <problem>
   <judging input-file="" output-file="" run-count="1">
     <testset name="tests">
@@ -36,7 +36,7 @@ const PROBLEM: &str = r#"<?xml version="1.0" encoding="utf-8" standalone="no"?>
 </problem>"#;
 
 /// The problem is to double a number. Only the first test is there, and no answer.
-fn doubling(xml: &str) -> Sandbox {
+pub(super) fn doubling(xml: &str) -> Sandbox {
     let package = Sandbox::new(&[("problem.xml", xml), ("tests/01", "1\r\n")]);
     package.script("generator", "echo $1 > 03; echo 2");
     package.script(
@@ -93,6 +93,74 @@ fn an_interactor_that_always_accepts_leaves_the_verdict_to_the_checker() {
     assert_eq!(package.play("true").0, "1: WA WA WA");
 }
 
+/// The problem with only its main solution, and with `assets` added.
+fn with_main_alone(assets: &str) -> String {
+    let lines = PROBLEM.lines().filter(|line| !line.contains("wrong/run"));
+    lines
+        .format("\n")
+        .to_string()
+        .replace("<solutions>", &format!("{assets}<solutions>"))
+}
+
+#[test]
+fn the_main_solution_has_to_earn_all_the_points() {
+    let package = doubling(&with_main_alone(""));
+    assert_table(
+        &package.judge(""),
+        0,
+        &["since there is no input validator"],
+    );
+    package.script("main", "echo half");
+    assert_table(
+        &package.judge(""),
+        1,
+        &["MISS main/run", "only 5 points on tests/01"],
+    );
+    package.script(
+        "checker",
+        "grep -q half $2 || exit 1; echo points 11 >&2; exit 7",
+    );
+    assert_table(
+        &package.judge(""),
+        2,
+        &["gave 11 points, which is not from 0 to 10"],
+    );
+}
+
+#[test]
+fn points_may_come_from_the_checker_alone() {
+    let package = doubling(&with_main_alone("").replace("points=", "weight="));
+    package.script(
+        "checker",
+        "read n < $2; [ \"$n\" -gt 0 ] || exit 1; echo points $n >&2; exit 7",
+    );
+    let (games, said) = package.play("cat");
+    assert_eq!(games, "0: AC=1 AC=2 AC=3");
+    assert_holds(&said, &["total: AC, score"]);
+}
+
+#[test]
+fn validators_check_each_test_in_its_group_and_have_tests_of_their_own() {
+    let validator = r#"<validators><validator><source path="validator/run"/><testset>
+        <input-path-pattern>checks/%d</input-path-pattern>
+        <tests><test verdict="invalid" group="a"/></tests></testset></validator></validators>"#;
+    let package = doubling(&with_main_alone(validator));
+    package.write("checks/1", "2\n");
+    package.script(
+        "validator",
+        "read n; case $n$* in 1*'--group a' | [23]*'--group b') ;; *) exit 3; esac",
+    );
+    assert_table(&package.judge(""), 0, &["1 of 1"]);
+    package.script("validator", "read n; [ $n != 3 ]");
+    let rows = [
+        "does not accept the input tests/03",
+        "no input validator refuses checks/1",
+    ];
+    assert_table(&package.judge(""), 1, &rows);
+    package.write("tests/04", "4\n");
+    assert_table(&package.judge("--quick"), 2, &["tests/04 is not played"]);
+}
+
 #[test]
 fn what_is_unsupported_or_broken_is_refused_by_name() {
     for (old, new, words) in [
@@ -113,6 +181,17 @@ fn what_is_unsupported_or_broken_is_refused_by_name() {
             "<dependency group=\"a\"",
             "<dependency group=\"b\"",
             "in a cycle",
+        ),
+        (
+            "do-not-run",
+            "wrong-anser",
+            "the tag \"wrong-anser\" is unknown",
+        ),
+        ("main/run", "../main/run", "not a path inside the package"),
+        (
+            "<solutions>",
+            &"<a>".repeat(50_000),
+            "nested more than 64 deep",
         ),
         ("1500", "soon", "\"soon\" in <time-limit>"),
         ("</problem>", "", "problem.xml: the root node"),

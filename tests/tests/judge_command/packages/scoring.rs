@@ -31,15 +31,64 @@ fn legacy_groups_are_graded_by_their_flags() {
         "data/secret/b/testdata.yaml",
         "accept_score: 35\ngrader_flags: sum",
     );
-    submit(&package, "accepted/AAAAA partially_accepted/WWAAA partially_accepted/AAAAW partially_accepted/WAAAA partially_accepted/AWAWA");
+    submit(&package, "accepted/AAAAA partially_accepted/WWAAA partially_accepted/AAAAW partially_accepted/WAAAA partially_accepted/AWAWA wrong_answer/AAAAW accepted/WAAAA");
     let rows = [
         "ok accepted/AAAAA accepted AC 100",
         "ok partially_accepted/WWAAA partially_accepted AC 70 2 WA, 2 AC, 1 not played",
         "ok partially_accepted/AAAAW partially_accepted AC 30",
         "it gets the full score",
+        "as a whole it gets AC, not WA or TLE or RE",
+        "ok accepted/WAAAA",
+        "accepted/WAAAA fails a sample that the grader ignores",
         "MISS partially_accepted/AWAWA partially_accepted WA 0",
     ];
     assert_table(&package.judge(""), 1, &rows);
+}
+
+#[test]
+fn the_older_keys_in_problem_yaml_hold_for_every_group() {
+    let yaml = "type: scoring\ngrading: {accept_score: 50, range: 0 100, on_reject: grade}";
+    let (games, said) = echo(yaml, &["secret/1", "secret/2"]).play("cat");
+    assert_eq!(games, "0: AC=50 AC=50");
+    assert_holds(&said, &["total: AC, score 100"]);
+}
+
+#[test]
+fn a_custom_grader_gets_its_flags_and_the_results() {
+    let package = echo("type: scoring", &["secret/a/1", "secret/a/2"]);
+    let settings = "grading: custom\ngrader_flags: 77\non_reject: continue\naccept_score: 2.5";
+    package.write("data/secret/a/testdata.yaml", settings);
+    let grader = r#"case $(echo $(cat)) in "AC 2.5 AC 2.5") echo AC $1;; "RTE 0 AC 2.5") echo AC 3;; *) echo WA 9; esac"#;
+    package.script("graders/g", grader);
+    submit(
+        &package,
+        "accepted/AA partially_accepted/RA wrong_answer/AW",
+    );
+    let rows = [
+        "accepted AC 77",
+        "partially_accepted AC 3",
+        "wrong_answer WA 0",
+    ];
+    assert_table(&package.judge(""), 0, &rows);
+    assert_table(&package.judge("-- cat"), 0, &["total: AC, score 77"]);
+    for (grader, words) in [
+        ("echo AC", "not a verdict and a score"),
+        ("echo AC 1; exit 1", "the grader fails"),
+    ] {
+        package.script("graders/g", grader);
+        assert_table(&package.judge(""), 2, &["FAIL accepted/AA", words]);
+    }
+}
+
+#[test]
+fn domjudge_uses_a_validator_without_being_told() {
+    let package = echo("name: Odd", &["secret/1"]);
+    package.write("domjudge-problem.ini", "timelimit='5'");
+    package.script(
+        "output_validators/odd",
+        "read n; case $n in *[13579]) exit 42; esac; exit 43",
+    );
+    assert_eq!(package.play("echo 7").0, "0: AC");
 }
 
 #[test]
@@ -61,8 +110,11 @@ fn domjudge_gives_a_group_its_accept_score_once() {
         &["ok partial/a", "it scores 0, not 10"],
     );
     package.write("problem.yaml", "type: scoring\nvalidation: custom");
-    package.script("output_validator", "echo 7 > $3score.txt; exit 42");
-    assert_eq!(package.play("true").0, "0: AC=7 AC=7 AC");
+    package.script(
+        "output_validator",
+        "read n; [ \"$n\" = x ] || exit 43; echo 7 > $3score.txt; exit 42",
+    );
+    assert_eq!(package.play("echo x").0, "0: AC=7 AC=7 AC");
 }
 
 #[test]
@@ -115,7 +167,7 @@ fn new_groups_add_up_and_may_require_others() {
         (
             "read n; echo $n 2".into(),
             "2: AC",
-            "gave 50 points, which is not from 0 to 25",
+            "gave the multiplier 2, not one from 0 to 1",
         ),
     ] {
         let (played, said) = package.play(&script);

@@ -84,7 +84,7 @@ fn a_compiler_is_run_once_and_a_missing_one_skips_its_submissions() {
     );
     run(Command::new("chmod").arg("+x").arg(&compiler));
     for _ in 0..2 {
-        let mut command = package.command("--package p --jobs 2");
+        let mut command = package.command("--package p --jobs 2 --unconfined");
         let finished = run(command.env("CC", &compiler).env("CXX", "no-such-compiler"));
         let rows = [
             "ok accepted/a.c",

@@ -1,0 +1,420 @@
+//! Reads `data/`: the cases, the tree of folders with their settings, and the validators' tests.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::{bail, ensure, Result};
+use itertools::Itertools;
+use runner::CaseFinder;
+use toolchains::Source;
+
+use super::generators::{self, Rule};
+use super::problem::Problem;
+use super::settings::{Flags, GroupYaml};
+use super::yaml::{self, words, Shape, Words};
+use crate::package::{Case, ValidatorTest};
+use crate::read::files;
+use crate::remark::{Remark, Severity, Topic};
+
+const MAX_DEPTH: usize = 20;
+const MAX_ENTRIES: usize = 1_000_000;
+const SETTINGS_FILES: [&str; 2] = ["test_group.yaml", "testdata.yaml"];
+/// BAPCtools keeps files here that are neither cases nor the format's tests of validators.
+const FOREIGN_FOLDERS: [&str; 5] = [
+    "invalid_answer",
+    "invalid_answers",
+    "testing_tool_test",
+    "fuzz",
+    "bad",
+];
+
+/// A folder of cases with its settings, before the format's rules make a group of it.
+pub struct Folder {
+    pub name: String,
+    /// Its own file of settings, which in 2025-09 is what makes it a group.
+    pub settings: Option<GroupYaml>,
+    pub entries: Vec<Entry>,
+}
+
+pub enum Entry {
+    Case(usize),
+    Folder(Box<Folder>),
+}
+
+impl Folder {
+    pub fn folders(&self) -> impl Iterator<Item = &Folder> {
+        self.entries.iter().filter_map(|entry| match entry {
+            Entry::Folder(folder) => Some(&**folder),
+            Entry::Case(_) => None,
+        })
+    }
+
+    pub fn cases(&self) -> Vec<usize> {
+        let cases = self.entries.iter().flat_map(|entry| match entry {
+            Entry::Case(index) => vec![*index],
+            Entry::Folder(inner) => inner.cases(),
+        });
+        cases.collect()
+    }
+
+    /// Whether the settings of this folder, or of one below it, pass `test`.
+    pub fn sets(&self, test: fn(&GroupYaml) -> bool) -> bool {
+        self.settings.as_ref().is_some_and(test) || self.folders().any(|folder| folder.sets(test))
+    }
+}
+
+pub struct Data {
+    pub cases: Vec<Case>,
+    pub root: Folder,
+    pub tests: Vec<ValidatorTest>,
+}
+
+/// What the cases in a folder of `data/` are for.
+#[derive(Clone, Copy, PartialEq)]
+enum Purpose {
+    Judged,
+    InvalidInput,
+    Output { is_valid: bool },
+}
+
+pub fn read(
+    problem: &Problem,
+    input_validators: &[(String, Source)],
+    remarks: &mut Vec<Remark>,
+) -> Result<Data> {
+    let rule: Rule = problem.settings(generators::FILE).unwrap_or_else(|error| {
+        let text = format!("cannot tell whether every case is generated: {error}");
+        remarks.push(Severity::Unchecked.on(Topic::Cases, text));
+        Rule::default()
+    });
+    let mut reader = Reader {
+        problem,
+        data: problem.root.join("data"),
+        input_validators: input_validators.iter().map(|it| Path::new(&it.0)).collect(),
+        cases: Vec::new(),
+        tests: Vec::new(),
+        entries: 0,
+        ungenerated: Vec::new(),
+        finder: CaseFinder::default(),
+        remarks,
+    };
+    let root = reader.root(&rule)?;
+    let advice = format!(
+        "{} is not run, so make them with `bt generate`",
+        generators::FILE
+    );
+    match (reader.cases.len(), reader.ungenerated.as_slice()) {
+        (0, []) => bail!("data/sample and data/secret hold no cases"),
+        (0, _) => bail!("data/sample and data/secret hold no cases; {advice}"),
+        (_, []) if reader.cases.iter().any(|it| it.name.starts_with("secret/")) => {}
+        (_, []) => reader.lacks("data/secret holds no cases".to_owned()),
+        (_, missing) => {
+            let more = if missing.len() > 3 { " and more" } else { "" };
+            let names = missing.iter().unique().take(3).join(", ");
+            reader.lacks(format!("cases are missing ({names}{more}); {advice}"));
+        }
+    }
+    Ok(Data {
+        cases: reader.cases,
+        root,
+        tests: reader.tests,
+    })
+}
+
+struct Reader<'a> {
+    problem: &'a Problem<'a>,
+    data: PathBuf,
+    input_validators: Vec<&'a Path>,
+    cases: Vec<Case>,
+    tests: Vec<ValidatorTest>,
+    /// How many have been seen, as links to folders can make a small package endless.
+    entries: usize,
+    ungenerated: Vec<String>,
+    finder: CaseFinder,
+    remarks: &'a mut Vec<Remark>,
+}
+
+impl Reader<'_> {
+    fn root(&mut self, rule: &Rule) -> Result<Folder> {
+        let own = self.folder_settings(&self.data.clone(), Some(rule))?;
+        let (settings, mut entries) = (own.clone().unwrap_or_default(), Vec::new());
+        for name in ["sample", "secret"] {
+            let path = self.data.join(name);
+            let folder = self.folder(&path, &settings, rule.folder(name), Purpose::Judged)?;
+            entries.push(Entry::Folder(Box::new(folder)));
+        }
+        for path in files::entries(&self.data)? {
+            let name = files::name_in(&self.data, &path);
+            let purpose = match name.trim_end_matches('s') {
+                "invalid_input" => Purpose::InvalidInput,
+                "invalid_output" => Purpose::Output { is_valid: false },
+                "valid_output" => Purpose::Output { is_valid: true },
+                _ if FOREIGN_FOLDERS.contains(&name.as_str()) => continue,
+                _ => {
+                    self.note_unplayed(&path);
+                    continue;
+                }
+            };
+            self.folder(&path, &settings, None, purpose)?;
+        }
+        Ok(Folder {
+            name: String::new(),
+            settings: own,
+            entries,
+        })
+    }
+
+    fn folder(
+        &mut self,
+        path: &Path,
+        outer: &GroupYaml,
+        rule: Option<&Rule>,
+        purpose: Purpose,
+    ) -> Result<Folder> {
+        let name = files::name_in(&self.data, path);
+        let listing = files::entries(path)?;
+        self.entries += listing.len();
+        ensure!(
+            name.split('/').count() <= MAX_DEPTH && self.entries <= MAX_ENTRIES,
+            "data/ is over {MAX_DEPTH} folders deep, or has over {MAX_ENTRIES} entries"
+        );
+        let own = self.folder_settings(path, rule)?;
+        let settings = own.clone().unwrap_or_default().below(outer);
+        let (mut entries, mut case_names, mut folder_names) = (Vec::new(), Vec::new(), Vec::new());
+        // A case sorts by its name without `.in`: `a` comes before `a-2`.
+        let base_name = |path: &PathBuf| {
+            if path.is_dir() {
+                path.clone()
+            } else {
+                path.with_extension("")
+            }
+        };
+        for entry in listing.into_iter().sorted_by_cached_key(base_name) {
+            let base = files::name_in(path, &base_name(&entry));
+            let has_input = || entry.with_extension("in").exists();
+            match (entry.is_dir(), entry.extension().and_then(|it| it.to_str())) {
+                (true, Some("files")) if has_input() => {
+                    self.finder = std::mem::take(&mut self.finder).skipping(&entry);
+                }
+                (true, _) => {
+                    let rule = rule.and_then(|rule| rule.folder(&base));
+                    let inner = self.folder(&entry, &settings, rule, purpose)?;
+                    if purpose == Purpose::Judged && inner.entries.is_empty() && name != "sample" {
+                        self.lacks(format!("data/{} holds no cases", inner.name));
+                    }
+                    entries.push(Entry::Folder(Box::new(inner)));
+                    folder_names.push(base);
+                }
+                (false, Some("in")) => {
+                    entries.extend(self.add_case(entry, &settings, purpose)?);
+                    case_names.push(base);
+                }
+                (false, Some("interaction")) if !has_input() => case_names.push(base),
+                (false, Some("yaml")) if has_input() => {}
+                _ => self.note_unread_settings(&entry),
+            }
+        }
+        let missing = rule.map(|rule| rule.missing(&case_names, &folder_names));
+        let missing = missing.into_iter().flatten();
+        self.ungenerated
+            .extend(missing.map(|key| format!("{name}/{key}")));
+        Ok(Folder {
+            name,
+            settings: own,
+            entries,
+        })
+    }
+
+    fn add_case(
+        &mut self,
+        input: PathBuf,
+        group: &GroupYaml,
+        purpose: Purpose,
+    ) -> Result<Option<Entry>> {
+        let case = self.case(input, group)?;
+        let problem = self.problem;
+        let is_plain = !problem.is_interactive && !problem.is_multi_pass;
+        let needed = |ending| {
+            let file = case.input.with_extension(ending);
+            ensure!(file.exists(), "data/{}.in has no .{ending} file", case.name);
+            Ok(file)
+        };
+        let mut test = |output, is_valid| {
+            self.tests.push(ValidatorTest {
+                case: case.clone(),
+                output,
+                is_valid,
+            });
+        };
+        match purpose {
+            Purpose::InvalidInput => test(None, false),
+            Purpose::Output { is_valid } => {
+                needed("ans")?;
+                test(None, true);
+                if !problem.is_interactive {
+                    test(Some(needed("out")?), is_valid);
+                }
+            }
+            Purpose::Judged => {
+                if is_plain {
+                    needed("ans")?;
+                }
+                // What the statement shows as a sample's output has to be right.
+                if is_plain && !problem.is_legacy() && case.name.starts_with("sample/") {
+                    match (needed("out"), needed("ans.statement")) {
+                        (Ok(output), _) => test(Some(output), true),
+                        (_, Ok(_)) => {}
+                        _ => test(case.answer.clone(), true),
+                    }
+                }
+                self.cases.push(case);
+                return Ok(Some(Entry::Case(self.cases.len() - 1)));
+            }
+        }
+        Ok(None)
+    }
+
+    fn case(&mut self, input: PathBuf, group: &GroupYaml) -> Result<Case> {
+        let beside = |ending| {
+            let path = input.with_extension(ending);
+            path.exists().then_some(path)
+        };
+        let settings = match beside("yaml") {
+            Some(file) => self.settings(&file)?.below(group),
+            None => group.clone(),
+        };
+        let arguments = words(&settings.args);
+        let flags_of = |validator: &&Path| {
+            let own = flags_for(&settings.input_validator_args, Some(validator));
+            [&own, arguments].concat()
+        };
+        let shared_flags = words(&self.problem.yaml.validator_flags);
+        let own_flags = flags_for(&settings.output_validator_args, None);
+        Ok(Case {
+            name: files::name_in(&self.data, &input.with_extension("")),
+            answer: beside("ans"),
+            files: beside("files"),
+            arguments: arguments.to_vec(),
+            input_validator_flags: self.input_validators.iter().map(flags_of).collect(),
+            output_validator_flags: [shared_flags, &own_flags].concat(),
+            input,
+            ..Case::default()
+        })
+    }
+
+    /// BAPCtools writes a folder's settings from `generators.yaml`, so repositories leave them out.
+    fn folder_settings(&mut self, folder: &Path, rule: Option<&Rule>) -> Result<Option<GroupYaml>> {
+        let files = SETTINGS_FILES.map(|name| folder.join(name));
+        match files.iter().filter(|file| file.exists()).at_most_one() {
+            Ok(Some(file)) => self.settings(file).map(Some),
+            Ok(None) => Ok(rule.and_then(|rule| rule.settings.clone())),
+            Err(_) => bail!(
+                "{} has both {}",
+                files::name_in(self.problem.root, folder),
+                SETTINGS_FILES.join(" and ")
+            ),
+        }
+    }
+
+    fn settings(&mut self, file: &Path) -> Result<GroupYaml> {
+        let name = files::name_in(self.problem.root, file);
+        let settings: GroupYaml = self.problem.settings(&name)?;
+        for key in yaml::unknown_keys(&settings.others, GroupYaml::UNREAD_KEYS) {
+            ensure!(
+                !GroupYaml::UNSUPPORTED_KEYS.contains(&key),
+                "{name}: `{key}` is not supported"
+            );
+            let text = format!("{name}: the unknown key {key:?} is ignored");
+            self.remarks
+                .push(Severity::Unchecked.on(Topic::Judging, text));
+        }
+        for (validator, _) in by_name(&settings.input_validator_args) {
+            if !self
+                .input_validators
+                .iter()
+                .any(|it| is_called(it, validator))
+            {
+                let text = format!("{name}: there is no input validator named {validator:?}");
+                self.remarks
+                    .push(Severity::Unchecked.on(Topic::Audit, text));
+            }
+        }
+        Ok(settings)
+    }
+
+    fn note_unread_settings(&mut self, file: &Path) {
+        let is_read = SETTINGS_FILES.iter().any(|name| file.ends_with(name));
+        if files::has_ending(file, &["yaml", "yml"]) && !is_read {
+            let name = files::name_in(self.problem.root, file);
+            let text = format!("{name} is not read: it is named for no case and no group");
+            self.remarks
+                .push(Severity::Unchecked.on(Topic::Judging, text));
+        }
+    }
+
+    /// Notes all in an entry of `data/` that looks like a case anywhere else, but is none here.
+    fn note_unplayed(&mut self, path: &Path) {
+        let is_secret = path.ends_with("secret");
+        let found = if path.is_dir() {
+            self.finder.find(path)
+        } else {
+            self.note_unread_settings(path);
+            if !files::has_ending(path, &["in"]) {
+                return;
+            }
+            runner::find_cases(path)
+        };
+        let played: HashSet<_> = self.cases.iter().map(|case| &case.input).collect();
+        let text = match found {
+            Ok(mut found) => {
+                found.retain(|case| !played.contains(&case.input));
+                let names = found
+                    .iter()
+                    .map(|it| files::name_in(self.problem.root, &it.input));
+                let more = if found.len() > 3 { " and more" } else { "" };
+                if found.is_empty() {
+                    return;
+                }
+                format!(
+                    "not played: {}{more}; a case is NAME.in in data/sample or data/secret",
+                    names.take(3).join(", ")
+                )
+            }
+            // A sample may be only an illustration, with no input.
+            Err(error) if is_secret && played.iter().any(|it| it.starts_with(path)) => {
+                error.to_string()
+            }
+            Err(_) => return,
+        };
+        self.lacks(text);
+    }
+
+    fn lacks(&mut self, text: String) {
+        self.remarks
+            .push(Severity::Unchecked.on(Topic::Cases, text));
+    }
+}
+
+/// The arguments of the `validator` at this path, or of the only one.
+fn flags_for(flags: &Option<Flags>, validator: Option<&Path>) -> Vec<String> {
+    if let Some(Ok(for_all)) = flags.clone().map(Words::try_from) {
+        return for_all.0;
+    }
+    let mut named = by_name(flags).into_iter();
+    let own = named.find(|(name, _)| validator.is_none_or(|it| is_called(it, name)));
+    own.map_or_else(Vec::new, |(_, flags)| flags.to_vec())
+}
+
+fn by_name(flags: &Option<Flags>) -> Vec<(&str, &[String])> {
+    let Some(Shape::Map(map)) = flags else {
+        return Vec::new();
+    };
+    match map.get("name").and_then(|name| name.0.first()) {
+        Some(name) => vec![(name, map.get("flags").map_or(&[], |flags| &flags.0))],
+        None => Vec::from_iter(map.iter().map(|(name, flags)| (&**name, &*flags.0))),
+    }
+}
+
+fn is_called(program: &Path, name: &str) -> bool {
+    [program.file_stem(), program.file_name()].contains(&Some(name.as_ref()))
+}
