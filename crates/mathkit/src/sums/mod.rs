@@ -6,6 +6,7 @@ mod min_linear;
 mod mobius_sums;
 mod multiplicative;
 mod odd_recurrence;
+mod prime_powers;
 mod prime_sums;
 mod quotient_sums;
 mod quotients;

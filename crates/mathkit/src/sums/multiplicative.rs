@@ -1,19 +1,17 @@
 //! The prefix sum of a multiplicative function f, by Min_25's sieve.
 //!
 //! Sieving gives the sum of f over the primes up to each quotient of n. The composites are then
-//! put back by their smallest prime factor, from the largest such prime down.
+//! put back by their smallest prime factor, from the largest such prime down. Each of the
+//! smallest primes costs a pass over all the quotients, so for one sum they are searched instead.
 
-use std::ops::{Add, Mul, Sub};
+use std::ops::{Add, Mul, Range, Sub};
 
+use super::prime_powers::{at_primes, Powers};
 use super::quotient_sums::{check_limit, QuotientSums};
-use crate::arithmetic::{isqrt, quick_quotient};
-use crate::factor::Sieve;
-use crate::primes::primes;
+use crate::arithmetic::quick_quotient;
 
-/// However short the sum, f has its own value at the primes up to this.
-const SMALL: u64 = 1000;
-/// How many of the next primes must follow the polynomial, if a small one does not.
-const PROBES: usize = 16;
+/// Up to here a prime is quicker to search than to put back. The balance is measured.
+const SEARCHED_UP_TO: u64 = 60;
 
 /// The sum over `1..=up_to` of a multiplicative function f that is a polynomial at large primes.
 ///
@@ -33,7 +31,7 @@ const PROBES: usize = 16;
 /// # Panics
 ///
 /// If `up_to` exceeds 10¹⁴, or the two descriptions of f contradict each other: once they differ
-/// at a small prime, they are compared at the first 16 large ones, even beyond `up_to`.
+/// at a small prime, they are compared at the first few large ones, even beyond `up_to`.
 ///
 /// ```
 /// use mathkit::sum_multiplicative;
@@ -56,7 +54,13 @@ where
     T: Copy + PartialEq + Add<Output = T> + Sub<Output = T> + Mul<Output = T>,
 {
     check_limit("sum_multiplicative", up_to);
-    QuotientSums::multiplicative(up_to, from_integer, at_prime, at_prime_power).at(up_to)
+    if up_to == 0 {
+        return from_integer(0);
+    }
+    let (mut sums, powers) = at_primes(up_to, &from_integer, at_prime, at_prime_power);
+    let searched = powers.count_up_to(SEARCHED_UP_TO);
+    sums.put_back(&powers, searched);
+    from_integer(1) + sums.at(up_to) + sums.search(up_to, &powers, 0..searched)
 }
 
 impl<T> QuotientSums<T>
@@ -79,75 +83,65 @@ where
         up_to: u64,
         from_integer: impl Fn(u64) -> T,
         at_prime: &[T],
-        mut at_prime_power: impl FnMut(u64, u32) -> T,
+        at_prime_power: impl FnMut(u64, u32) -> T,
     ) -> Self {
-        let mut sums = Self::over_primes(up_to, &from_integer, at_prime);
-        let (zero, root) = (from_integer(0), isqrt(up_to));
-        let polynomial = |prime| {
-            let x = from_integer(prime);
-            at_prime
-                .iter()
-                .rfold(zero, |value, &coefficient| value * x + coefficient)
-        };
-        let small = Sieve::new(root.max(SMALL).min(up_to) as u32);
-        let small = small.primes().iter().map(|&prime| u64::from(prime));
-        let values = small
-            .clone()
-            .map(|p| (p, polynomial(p), at_prime_power(p, 1)));
-        let exceptions: Vec<_> = values.filter(|(_, listed, own)| listed != own).collect();
-        if !exceptions.is_empty() {
-            for prime in primes(root.max(SMALL) + 1..).take(PROBES) {
-                assert!(
-                    polynomial(prime) == at_prime_power(prime, 1),
-                    "at_prime_power({prime}, 1) differs from the polynomial at_prime"
-                );
-            }
-            sums.replace_terms(&exceptions);
-        }
-
-        // f(p), f(p²) and so on.
-        let mut values = Vec::new();
-        for prime in small.rev().skip_while(|&prime| prime > root) {
-            values.clear();
-            values.push(sums.small[prime as usize] - sums.small[prime as usize - 1]);
-            values.extend((2..=up_to.ilog(prime)).map(|exponent| at_prime_power(prime, exponent)));
-            sums.put_back(prime, &values);
-        }
+        let (mut sums, powers) = at_primes(up_to, &from_integer, at_prime, at_prime_power);
+        sums.put_back(&powers, 0);
         let one = from_integer(1);
         sums.iter_mut().for_each(|(_, sum)| *sum = *sum + one);
         sums
     }
 
-    /// Takes each (number, old term, new term), ascending.
-    fn replace_terms(&mut self, changes: &[(u64, T, T)]) {
-        let (mut removed, mut added) = (self.small[0], self.small[0]);
-        let mut changes = changes.iter().peekable();
-        for (v, sum) in self.iter_mut() {
-            while let Some(&(_, old, new)) = changes.next_if(|change| change.0 <= v) {
-                (removed, added) = (removed + old, added + new);
-            }
-            *sum = *sum - removed + added;
+    /// Adds the composites whose smallest factor is the prime numbered `first` or a later one.
+    fn put_back(&mut self, powers: &Powers<T>, first: usize) {
+        for index in (first..powers.count_up_to(self.n)).rev() {
+            let (prime, values) = powers.of(index);
+            let so_far = self.small[prime as usize];
+            self.update(
+                prime,
+                T::add,
+                #[inline(always)]
+                |sums, quotient| multiples(prime, values, quotient, |v| sums.lookup(v) - so_far),
+            );
         }
     }
 
-    /// Adds the composites whose smallest factor is `prime`, given f at its powers from the first.
-    fn put_back(&mut self, prime: u64, values: &[T]) {
-        let primes_so_far = self.small[prime as usize];
-        self.update(
-            prime,
-            T::add,
-            #[inline(always)]
-            |sums, mut quotient| {
-                // For each k: pᵏ times a number whose factors are all above p, and pᵏ⁺¹ alone.
-                let with_power =
-                    |k: usize, v| values[k - 1] * (sums.lookup(v) - primes_so_far) + values[k];
-                let (mut added, mut exponent) = (with_power(1, quotient), 1);
-                while quotient >= prime * prime {
-                    (quotient, exponent) = (quick_quotient(quotient, prime), exponent + 1);
-                    added = added + with_power(exponent, quotient);
+    /// The sum over the composites up to `v` whose smallest factor is numbered in `indices`. Those
+    /// of the later primes have been put back.
+    fn search(&self, v: u64, powers: &Powers<T>, indices: Range<usize>) -> T {
+        let mut sum = self.small[0];
+        for index in indices.clone() {
+            let (prime, values) = powers.of(index);
+            if prime * prime > v {
+                break;
+            }
+            let so_far = self.small[prime as usize];
+            let above = |v| {
+                let known = self.lookup(v) - so_far;
+                if v > prime * prime {
+                    known + self.search(v, powers, index + 1..indices.end)
+                } else {
+                    known
                 }
-                added
-            },
-        );
+            };
+            sum = sum + multiples(prime, values, quick_quotient(v, prime), above);
+        }
+        sum
     }
+}
+
+/// The sum over the composites up to `prime`·`quotient` whose smallest factor is `prime`. `values`
+/// are f at its powers, and `above(v)` is the sum over the numbers in 2..=v with only larger factors.
+#[inline(always)]
+fn multiples<T>(prime: u64, values: &[T], mut quotient: u64, above: impl Fn(u64) -> T) -> T
+where
+    T: Copy + Add<Output = T> + Mul<Output = T>,
+{
+    // For each k: pᵏ times such a number, and pᵏ⁺¹ alone.
+    let (mut sum, mut exponent) = (values[0] * above(quotient) + values[1], 1);
+    while quotient >= prime * prime {
+        (quotient, exponent) = (quick_quotient(quotient, prime), exponent + 1);
+        sum = sum + values[exponent - 1] * above(quotient) + values[exponent];
+    }
+    sum
 }

@@ -133,6 +133,10 @@ where
         stirling[0] = from_integer(0);
     }
     move |v| {
+        if degree == 1 {
+            // The same with constant divisors, for the most common degree.
+            return from_integer((v + 1) / 2) * from_integer(v | 1);
+        }
         let terms = (1..=v.min(degree as u64)).map(|j| {
             let divisible = v + 1 - (v + 1) % (j + 1);
             let factors = (v + 1 - j..v + 2).map(|k| if k == divisible { k / (j + 1) } else { k });

@@ -106,6 +106,14 @@ fn sum_multiplicative_needs_no_division_and_asks_for_each_power_once() {
 }
 
 #[test]
+fn sum_multiplicative_matches_a_published_value() {
+    let totient = |p: u64, k: u32| i128::from(p.pow(k - 1) * (p - 1));
+    let sum = sum_multiplicative(10u64.pow(8), i128::from, &[-1, 1], totient);
+    // OEIS A064018
+    assert_eq!(sum, 3_039_635_516_365_908);
+}
+
+#[test]
 fn sum_multiplicative_takes_its_own_value_at_a_small_prime() {
     let xor = |p: u64, k: u32| i128::from(p ^ u64::from(k));
     check_prefix_sums(
