@@ -3,7 +3,7 @@
 //! These are apart from the other tests of the runner, which a swollen process would disturb.
 
 use std::hint::black_box;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use runner::{EmbeddedJudge, Limits, OutputState, Program};
 
@@ -29,7 +29,7 @@ fn a_large_runner_does_not_make_a_contestant_large() {
 }
 
 const QUESTIONS: u32 = 50;
-const TIME_FOR_A_REPLY: Duration = Duration::from_millis(40);
+const TIME_FOR_A_REPLY: Duration = Duration::from_millis(10);
 
 /// Echoes each line after a pause, and accepts anything.
 #[derive(Default)]
@@ -72,10 +72,20 @@ impl EmbeddedJudge for SlowJudge {
 
 #[test]
 fn the_judges_thinking_is_not_the_contestants_time() {
-    let thinking = TIME_FOR_A_REPLY * QUESTIONS;
-    let limits = Limits::of_statement(20, 64).with_wall_time(thinking / 2);
     let contestant = Program::new(CONTESTANT).args([format!("ask-{QUESTIONS}-times")]);
-    let report = runner::play_embedded(SlowJudge::default(), &contestant, limits).unwrap();
+    let started = Instant::now();
+    let report = runner::play_embedded(
+        SlowJudge::default(),
+        &contestant,
+        Limits::of_statement(20, 64),
+    )
+    .unwrap();
     assert!(report.outcome.is_accepted(), "{}", report.outcome.reason);
-    assert!(report.wall_time < thinking, "{:?}", report.wall_time);
+    // The two share the time that has passed, however long a loaded machine makes that.
+    let (thinking, passed) = (TIME_FOR_A_REPLY * QUESTIONS, started.elapsed());
+    assert!(
+        report.wall_time + thinking <= passed,
+        "{:?} of {passed:?}",
+        report.wall_time
+    );
 }

@@ -163,10 +163,6 @@ fn play(behaviour: &str) {
             start(&mut relative("hold-40-mib"));
             hold_forever(40 * MIB);
         }
-        "sleep-with-child" => {
-            start(&mut relative("sleep"));
-            sleep_forever();
-        }
         _ => panic!("unknown behaviour {behaviour}"),
     }
 }

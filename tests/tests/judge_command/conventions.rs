@@ -216,6 +216,6 @@ fn time_for_which_the_runner_was_stopped_is_nobodys() {
     let folder = with_interactor("cat $1; read first; echo go; read second");
     let stopping =
         "read n; kill -STOP $PPID; echo 1; sleep 2.6; kill -CONT $PPID; read go; sleep 0.1; echo 2";
-    let arguments = format!("{JUDGE} --time-limit 0.2 --judge-time-limit 2");
+    let arguments = format!("{JUDGE} --unconfined --time-limit 0.2 --judge-time-limit 2");
     expect(&folder, &arguments, stopping, "0: AC", "");
 }

@@ -1,6 +1,8 @@
 //! The `judge` command as a user meets it, in a folder that is no cargo project.
 
 #[cfg(unix)]
+mod confinement;
+#[cfg(unix)]
 mod conventions;
 #[cfg(unix)]
 mod evidence;
@@ -143,17 +145,12 @@ fn a_failure_is_explained_and_saved() {
 fn the_printed_command_reproduces_the_failure() {
     let folder = folder_with(&[("it's $here.in", "2 7 1")]);
     let mut command = judge(&folder, "guess-the-modulo --memory-limit 50 --case");
-    let first = run(command.args(["it's $here.in", "--", CONTESTANT, "touch-100-mib", "a; b"]));
+    let through_shell = ["sh", "-c", "echo \"$1\" >&2; exec \"$0\" touch-100-mib"];
+    command.args(["it's $here.in", "--"]).args(through_shell);
+    let first = run(command.args([CONTESTANT, "a; b"]));
     let second = scripts::reproduce(&folder, &first);
     assert_eq!(second.code, Some(1), "{second:?}");
-    assert_holds(&second.stdout, &["MLE", "the limit is 50 MiB"]);
-    assert_eq!(
-        fs::read_to_string(folder.path().join("a; b"))
-            .unwrap()
-            .lines()
-            .count(),
-        2
-    );
+    assert_holds(&second.stdout, &["MLE", "the limit is 50 MiB", "  a; b\n"]);
 }
 
 #[test]
@@ -289,49 +286,9 @@ fn what_cannot_be_judged_exits_2_and_says_why() {
 
 #[cfg(target_os = "linux")]
 mod linux {
-    use std::os::unix::process::ExitStatusExt;
-    use std::path::Path;
-    use std::thread::sleep;
-    use std::time::Duration;
-
-    use rustix::process::{kill_process, prlimit, Pid, Resource, Rlimit, Signal};
+    use rustix::process::{prlimit, Pid, Resource, Rlimit};
 
     use super::*;
-
-    fn is_alive(id: &str) -> bool {
-        let status = fs::read_to_string(Path::new("/proc").join(id).join("status"));
-        status.is_ok_and(|status| !status.contains("zombie") && !status.contains("dead"))
-    }
-
-    #[test]
-    fn a_signal_to_the_runner_ends_every_process() {
-        // A shell may start these tests with SIGINT ignored, and the runner would respect that.
-        let status = fs::read_to_string("/proc/self/status").unwrap();
-        let ignored = status
-            .lines()
-            .find_map(|line| line.strip_prefix("SigIgn:\t"))
-            .unwrap();
-        let ignored = u64::from_str_radix(ignored, 16).unwrap();
-        for signal in [Signal::INT, Signal::TERM] {
-            if ignored >> (signal.as_raw() - 1) & 1 == 1 {
-                continue;
-            }
-            let folder = folder_with(&[("ids", "")]);
-            let mut command = judge(&folder, "guess-the-modulo --time-limit 100 --");
-            let mut runner = command
-                .args([CONTESTANT, "sleep-with-child", "ids"])
-                .spawn()
-                .unwrap();
-            let ids = || fs::read_to_string(folder.path().join("ids")).unwrap();
-            while ids().lines().count() < 2 && runner.try_wait().unwrap().is_none() {
-                sleep(Duration::from_millis(5));
-            }
-            assert_eq!(ids().lines().filter(|id| is_alive(id)).count(), 2);
-            kill_process(Pid::from_child(&runner), signal).unwrap();
-            assert_eq!(runner.wait().unwrap().signal(), Some(signal.as_raw()));
-            assert_eq!(ids().lines().filter(|id| is_alive(id)).count(), 0);
-        }
-    }
 
     #[test]
     fn the_runners_memory_is_bounded() {

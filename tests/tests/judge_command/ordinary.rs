@@ -143,8 +143,16 @@ fn a_stress_test_saves_its_first_failure_and_the_command_for_it() {
 #[test]
 fn jobs_play_side_by_side_and_report_in_order() {
     // The first case ends only after the last has begun.
-    let contestant = "read a b; touch seen-$b; until test -e seen-0; do sleep 0.01; done; echo 4";
-    let finished = play(&samples(), "--json --case t --jobs 3", contestant);
+    let meeting = tempdir().unwrap();
+    let contestant = format!(
+        "cd {}; read a b; touch seen-$b; until test -e seen-0; do sleep 0.01; done; echo 4",
+        meeting.path().display()
+    );
+    let finished = play(
+        &samples(),
+        "--json --case t --jobs 3 --unconfined",
+        &contestant,
+    );
     assert_eq!(results(&finished), "1: AC WA WA");
     assert_eq!(field(&finished, "case"), ["t/1.in", "t/2.in", "t/3.in"]);
 }
@@ -240,7 +248,7 @@ fn a_save_that_fails_leaves_nothing_and_keeps_the_verdict() {
         .args(["-c", "trap '' XFSZ; ulimit -f 0; exec \"$@\"", "sh"])
         .arg(executable("xtask"));
     let finished = run(command
-        .args("judge --case t/1.in --save out -- true".split(' '))
+        .args("judge guess-the-modulo --case small --save out -- true".split(' '))
         .current_dir(&folder));
     assert_eq!(finished.code, Some(1), "{finished:?}");
     assert_holds(&finished.stderr, &["cannot save"]);

@@ -81,7 +81,11 @@ impl<'a> TrialPrinter<'a> {
             }
             Event::Played(mut game) => self.above_progress(|this| this.played(&mut game))?,
             Event::Unjudged(mut game) => self.above_progress(|this| this.unjudged(&mut game))?,
-            Event::Unmade(error) => self.above_progress(|this| this.console.error(error))?,
+            Event::Unmade(error) => self.above_progress(|this| {
+                let help = error.remedy().map(|remedy| this.help_line(remedy));
+                let lines = [error.to_string()].into_iter().chain(help);
+                this.console.error(lines.collect::<Vec<_>>().join("\n"))
+            })?,
             Event::Finished(summary) => {
                 self.progress
                     .take()

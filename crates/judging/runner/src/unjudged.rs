@@ -24,8 +24,13 @@ pub enum Unjudged {
     #[error("could not judge: {0}")]
     Judge(Box<JudgeFailure>),
     /// A generator or a reference solution failed.
-    #[error("could not make a case: {0}")]
-    Generation(String),
+    #[error("could not make a case: {problem}")]
+    Generation {
+        /// Which of them it was, and what it did.
+        problem: String,
+        /// What the user might do about it.
+        remedy: Option<Remedy>,
+    },
     /// A case's file or folder is missing or unfit.
     #[error("{}: {cause}", shown(path))]
     Case {
@@ -63,6 +68,7 @@ impl Unjudged {
     pub fn remedy(&self) -> Option<Remedy> {
         match self {
             Self::Judge(failure) => failure.remedy,
+            Self::Generation { remedy, .. } => *remedy,
             _ => None,
         }
     }

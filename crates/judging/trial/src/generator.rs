@@ -29,9 +29,10 @@ impl Generator {
                 return Ok(captured.output);
             }
             let (reason, said) = (outcome.reason, indented(&stderr));
-            Err(Unjudged::Generation(format!(
-                "with seed {seed}, the {role} {reason}{said}"
-            )))
+            Err(Unjudged::Generation {
+                problem: format!("with seed {seed}, the {role} {reason}{said}"),
+                remedy: captured.report.remedy,
+            })
         };
         let input = output_of(
             "generator",

@@ -4,8 +4,7 @@
 #[cfg_attr(windows, path = "windows/mod.rs")]
 mod system;
 
-use std::fs::File;
-use std::io;
+use std::io::{self, Seek, Write};
 use std::path::Path;
 use std::process::Stdio;
 use std::time::Duration;
@@ -28,25 +27,25 @@ pub fn is_plain_file(path: &Path) -> bool {
 }
 
 /// Where a process's standard input comes from.
-#[derive(Debug)]
-pub enum Input {
+#[derive(Clone, Copy, Debug)]
+pub enum Input<'a> {
     /// What [`Process::write`] is given.
     Pipe,
-    /// A copy of this file, which leads back neither to the file nor to its folder.
-    File(File),
+    /// A file that holds these bytes, and has neither a name nor a folder.
+    File(&'a [u8]),
     /// It is at its end at once.
     Nothing,
 }
 
-impl Input {
+impl Input<'_> {
     fn into_stdio(self) -> io::Result<Stdio> {
         Ok(match self {
             Self::Pipe => Stdio::piped(),
-            Self::File(mut file) => {
-                let mut copy = system::files::nameless_file()?;
-                io::copy(&mut file, &mut copy)?;
-                io::Seek::rewind(&mut copy)?;
-                copy.into()
+            Self::File(bytes) => {
+                let mut file = system::files::nameless_file()?;
+                file.write_all(bytes)?;
+                file.rewind()?;
+                file.into()
             }
             Self::Nothing => Stdio::null(),
         })

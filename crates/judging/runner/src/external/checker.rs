@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 use std::time::Instant;
 
-use process::{Program, Scratch};
+use process::Program;
 
 use super::convention::Style;
 use super::judge_program::{JudgeFiles, JudgeProgram};
@@ -108,10 +108,10 @@ impl Checker {
         if !has_oracle && !self.shows_unanswered {
             return Err(no_answer(&case));
         }
-        let scratch = Scratch::new()?;
-        let input = scratch.write("input", &case.text.input)?;
         let run = |next_input: Option<&Path>, transcript: &mut Transcript| {
-            game::play_input_file(contestant, next_input.unwrap_or(&input), limits, transcript)
+            let next_input = next_input.map(fs::read).transpose()?;
+            let input = next_input.as_ref().unwrap_or(&case.text.input);
+            game::play_input_file(contestant, input, limits, transcript)
         };
         if !has_oracle {
             let report = Report::recorded(|transcript| Ok(run(None, transcript)?.report))?;

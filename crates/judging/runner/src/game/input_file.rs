@@ -1,6 +1,6 @@
 //! The opponent that is an input file: it says nothing back, and keeps the output.
 
-use std::fs::File;
+use std::fs;
 use std::path::Path;
 use std::process::ExitStatus;
 use std::time::Duration;
@@ -37,7 +37,7 @@ pub fn capture(
     input: Option<&Path>,
     limits: Limits,
 ) -> Result<Captured, Unjudged> {
-    run(Role::Contestant, program, input, limits, None)
+    run_on_file(Role::Contestant, program, input, limits)
 }
 
 /// As [`capture`] does, for a compiler, a generator or another tool. It gets our whole environment,
@@ -47,38 +47,45 @@ pub fn capture_tool(
     input: Option<&Path>,
     limits: Limits,
 ) -> Result<Captured, Unjudged> {
-    run(Role::Judge, program, input, limits, None)
+    run_on_file(Role::Judge, program, input, limits)
 }
 
 /// As [`capture`] does, and adds the output to `transcript`.
 pub(crate) fn play_input_file(
     contestant: &Program,
-    input: &Path,
+    input: &[u8],
     limits: Limits,
     transcript: &mut Transcript,
 ) -> Result<Captured, Unjudged> {
+    let input = Input::File(input);
     run(
         Role::Contestant,
         contestant,
-        Some(input),
+        input,
         limits,
         Some(transcript),
     )
 }
 
-fn run(
+fn run_on_file(
     role: Role,
     program: &Program,
     input: Option<&Path>,
     limits: Limits,
+) -> Result<Captured, Unjudged> {
+    let read = |path| fs::read(path).map_err(|cause| Unjudged::unreadable(path, cause));
+    let bytes = input.map(read).transpose()?;
+    let input = bytes.as_deref().map_or(Input::Nothing, Input::File);
+    run(role, program, input, limits, None)
+}
+
+fn run(
+    role: Role,
+    program: &Program,
+    input: Input,
+    limits: Limits,
     transcript: Option<&mut Transcript>,
 ) -> Result<Captured, Unjudged> {
-    let input = match input {
-        Some(path) => {
-            Input::File(File::open(path).map_err(|cause| Unjudged::unreadable(path, cause))?)
-        }
-        None => Input::Nothing,
-    };
     let mut opponent = InputFile {
         output: Vec::new(),
         status: None,

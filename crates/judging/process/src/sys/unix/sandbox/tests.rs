@@ -2,7 +2,7 @@
 //! with this kernel's Landlock and as with each older one, and as an ordinary user too.
 
 use std::cell::Cell;
-use std::fs::{self, File};
+use std::fs;
 use std::net::{TcpListener, UdpSocket};
 use std::os::unix::fs::{symlink, MetadataExt, PermissionsExt};
 use std::os::unix::net::{UnixDatagram, UnixListener};
@@ -99,10 +99,9 @@ fn expect(program: &Program, allowed: &str, refused: &str) {
         let lines = text.lines().map(str::trim).filter(|it| !it.is_empty());
         lines.map(|it| format!("{it}\n")).collect::<String>()
     };
-    let scratch = Scratch::new().unwrap();
     let script = lines(allowed) + &lines(refused);
-    let script = File::open(scratch.write("script", script.as_bytes()).unwrap()).unwrap();
-    assert_eq!(finish(program, Input::File(script)).0, lines(refused));
+    let (failed, _) = finish(program, Input::File(script.as_bytes()));
+    assert_eq!(failed, lines(refused));
 }
 
 /// A line that fails for a reason of its own would prove nothing, so they are run unconfined too.
