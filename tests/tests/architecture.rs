@@ -51,10 +51,11 @@ fn each_crate_reaches_only_the_members_that_it_may() {
             "runner" => "process",
             "toolchains" | "trial" => "process runner",
             "contest" => "process runner",
-            "report" => "packages process runner toolchains trial",
+            "report" => "package-formats packages process runner toolchains trial",
             "solvers" => "mathkit protocol",
             "judges" => "mathkit process runner",
-            "packages" => "process runner toolchains trial",
+            "package-formats" => "process runner toolchains",
+            "packages" => "package-formats process runner toolchains trial",
             "xtask" | "tests" => continue,
             other => panic!("say here what {other} may depend on"),
         };

@@ -3,10 +3,9 @@
 use std::io;
 use std::time::Duration;
 
+use package_formats::{Remark, Severity};
 use runner::{Outcome, Remedy, Report};
 use trial::{Overall, Saved};
-
-use crate::remark::Remark;
 
 /// A step of a [`Jury`](crate::Jury)'s work.
 #[derive(Debug)]
@@ -112,7 +111,11 @@ impl Summary {
             LabelStatus::Unjudged(_) => Overall::Unjudged,
             _ => Overall::Passed,
         });
-        let of_remarks = self.remarks.iter().map(|it| it.severity.overall());
+        let of_remarks = self.remarks.iter().map(|remark| match remark.severity {
+            Severity::Warning | Severity::LeftOut => Overall::Passed,
+            Severity::Broken => Overall::Failed,
+            Severity::Unchecked => Overall::Unjudged,
+        });
         of_labels.chain(of_remarks).max().unwrap_or(Overall::Passed)
     }
 }

@@ -1,11 +1,5 @@
-//! Reads a problem package, in Kattis's format or Polygon's, and judges by that format's rules.
+//! Checks a problem package, in Kattis's format or Polygon's, and judges by that format's rules.
 //! It prints nothing: a [`Jury`] tells each step as an [`Event`].
-//!
-//! | Module | Job | Uses |
-//! |---|---|---|
-//! | `package` | what both formats come to: cases, groups, labels | |
-//! | `read` | a folder or an archive into a [`Package`] | `package` |
-//! | `jury` | builds the programs, checks the package, and plays the games | `package` |
 //!
 //! ```no_run
 //! use packages::{Event, Jury, Options, Package};
@@ -29,11 +23,7 @@
 
 mod event;
 mod jury;
-mod package;
-mod read;
-mod remark;
 
 pub use event::{Event, Game, LabelStatus, Plan, Row, Summary};
 pub use jury::{Depth, Jury, Lack, Options};
-pub use package::Package;
-pub use remark::{Remark, Severity};
+pub use package_formats::{Package, Remark, Severity};

@@ -48,7 +48,8 @@ pub(crate) fn run_step(
 ) -> Result<Vec<u8>, CompileError> {
     log::debug!("building with {step:?}");
     let limits = options.build_limits.unwrap_or(USUAL_LIMITS);
-    let run = match capture_tool(&step.in_folder(folder), None, limits) {
+    let step = step.in_folder(folder).hiding(&options.hidden);
+    let run = match capture_tool(&step, None, limits) {
         Ok(run) => run,
         Err(Unjudged::Interrupted) => return Err(CompileError::Interrupted),
         Err(error) => return Err(io::Error::other(error).into()),

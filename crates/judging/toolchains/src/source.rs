@@ -28,6 +28,8 @@ pub struct Source {
     pub online_judge: bool,
     /// Further folders to search for C and C++ headers.
     pub header_folders: Vec<PathBuf>,
+    /// Files and folders that the build must not read.
+    pub hidden: Vec<PathBuf>,
     /// What a step of the build may use, if not 60 s and 2 GiB.
     pub build_limits: Option<Limits>,
     /// The stack in MiB, if not 256, on Windows, where it is fixed when a program is linked.

@@ -276,7 +276,10 @@ fn a_solution_reads_no_answer_and_keeps_no_notes() {
             assert_holds("1: WA WA|1: RE RE", &[&package.play(&script).0]);
         }
     }
+    let building = format!("#!/bin/sh\ncat {root}/submissions/accepted/right/run > run");
+    package.write("submissions/accepted/by_build/build", &building);
     let finished = package.judge("--all-cases --json");
+    assert_table(&finished, 1, &["MISS accepted/by_build accepted CE"]);
     let verdicts = field(&finished, "verdict");
     assert_eq!(
         verdicts.iter().positions(|it| it == "AC").collect_vec(),

@@ -48,7 +48,16 @@ fn a_file_that_is_not_used_as_it_was_meant_is_no_pass() {
             "3",
             "not played: data/secret/input3.txt",
         ),
-        ("data/secret/3.ans", "3", "3.ans"),
+        (
+            "data/secret/3.ans",
+            "3",
+            "data/secret/3.ans: it looks like an answer",
+        ),
+        (
+            "data/sample/3.ans",
+            "3",
+            "data/sample/3.ans: it looks like an answer",
+        ),
         ("data/secrets/3.in", "3", "not played: data/secrets/3.in"),
         ("data/3.in", "3", "not played: data/3.in"),
         (
@@ -107,6 +116,8 @@ fn what_does_no_harm_is_no_fault() {
         ("data/secret/1.desc", ""),
         ("data/secret/README.md", ""),
         ("data/sample/1.interaction", ""),
+        ("data/sample/1.ans", ""),
+        ("data/secret/2.files/given.in", ""),
         ("submissions/accepted/a.scala", ""),
     ] {
         package.write(file, text);

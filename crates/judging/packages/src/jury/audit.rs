@@ -1,6 +1,7 @@
 //! Checks a whole package: its own files, and every submission against its label.
 
 use anyhow::{ensure, Result};
+use package_formats::{Remark, Severity, TimeLimit, Topic};
 use trial::{Overall, Sink};
 
 use super::checks::Checks;
@@ -8,8 +9,6 @@ use super::record::{Record, Round};
 use super::teller::Teller;
 use super::{Depth, Jury, Lack};
 use crate::event::{Event, LabelStatus};
-use crate::package::TimeLimit;
-use crate::remark::{Remark, Severity, Topic};
 
 impl Jury {
     /// Checks the package, and holds its submissions to their labels side by side.

@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
+use package_formats::{Format, Package};
 use process::Confinement;
 use runner::{Program, JUDGE_MEMORY_MIB};
 use toolchains::{CompileError, Compiler, Language, Source};
 
 use super::{Jury, Lack};
-use crate::package::{Format, Package};
 
 /// What Python 3 says of a `print` statement.
 const SIGN_OF_PYTHON_2: &str = "Missing parentheses in call to";
@@ -77,9 +77,27 @@ impl Builder {
 impl Jury {
     /// A submission's program, with the included files. It cannot read the package.
     pub(super) fn solution(&self, source: &Source) -> Result<Program, CompileError> {
-        let source = self.package.includes.added_to(source);
-        let program = self.builder.with_own_files(&source, self.memory_mib())?;
-        Ok(program.hiding(self.secrets().chain([self.package.root.clone()])))
+        self.solution_with(source, self.memory_mib())
+    }
+
+    pub(super) fn solution_with(
+        &self,
+        source: &Source,
+        memory_mib: u64,
+    ) -> Result<Program, CompileError> {
+        let package = &self.package;
+        let mut source = package.includes.added_to(source);
+        source.build_limits = package.limits.build;
+        // Only the user's own source has headers beside it, which may be in the package.
+        if source.header_folders.is_empty() {
+            source.hidden = Vec::from_iter(self.archive_file().chain([package.root.clone()]));
+        }
+        let program = self.builder.with_own_files(&source, memory_mib)?;
+        Ok(program.hiding(self.secrets().chain([package.root.clone()])))
+    }
+
+    fn archive_file(&self) -> impl Iterator<Item = PathBuf> + '_ {
+        self.package.archive.iter().map(|(file, _)| file.clone())
     }
 
     /// What no solution may read, wherever it lies: a case may be a link, or made in the cache.
@@ -95,6 +113,7 @@ impl Jury {
             .cloned()
             .chain(saved)
             .chain(archive.secrets())
+            .chain(self.archive_file())
             .chain([cache])
     }
 

@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result};
 use itertools::Itertools;
+use package_formats::{Case, Severity, Topic, ValidatorTest};
 use process::Scratch;
 use runner::text::{self, indented, printable_lines, shown};
 use runner::{CaseFiles, CaseText, Limits, Outcome, Program, Style, Unjudged, JUDGE_MEMORY_MIB};
@@ -11,8 +12,6 @@ use super::teller::Relay;
 use super::twins::identity;
 use super::Jury;
 use crate::event::Event;
-use crate::package::{Case, ValidatorTest};
-use crate::remark::{Severity, Topic};
 
 const LIMITS: Limits = Limits::of_statement(60, JUDGE_MEMORY_MIB);
 /// Of each validator's refusals, only so many are told in full.

@@ -7,13 +7,13 @@ use std::time::Duration;
 
 use anyhow::Result;
 use itertools::Itertools;
+use package_formats::worth::{points, Worth};
+use package_formats::{Remark, Severity, Topic};
 use runner::text::shown;
 use runner::{CaseText, Outcome};
 
 use super::checks::verdict_or_failure;
 use super::Jury;
-use crate::package::grading::{points, Worth};
-use crate::remark::{Remark, Severity, Topic};
 
 const GARBAGE: &[u8] = b"%garbage%\n";
 /// A validator may loop at the end of its input, so it gets little time for each reply.
@@ -56,11 +56,11 @@ impl Jury {
         crash.map_or(Ok(None), |text| remark(Severity::Warning, text))
     }
 
-    /// The format forbids that, except on a case whose score is ignored.
+    /// The format forbids that, except where a scored problem ignores a case's score.
     pub(super) fn scores_a_rejection(&self, case: usize, outcome: &Outcome) -> bool {
         outcome.verdict == runner::Verdict::WrongAnswer
             && outcome.feedback.has_score_file
-            && self.package.cases[case].worth != Worth::Nothing
+            && !(self.package.is_scored && self.package.cases[case].worth == Worth::Nothing)
     }
 
     /// Nothing may be a right output on some case, so it has to win on all of `cases`.

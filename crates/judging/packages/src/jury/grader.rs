@@ -5,11 +5,10 @@ use std::sync::{Mutex, PoisonError};
 
 use anyhow::{ensure, Context, Result};
 use itertools::Itertools;
+use package_formats::worth::points;
 use process::Scratch;
 use runner::text::{indented, quoted};
 use runner::{Limits, Outcome, Program, Verdict};
-
-use crate::package::grading::points;
 
 const LIMITS: Limits = Limits::of_statement(60, runner::JUDGE_MEMORY_MIB);
 /// A verdict is written with the first code that it has, and a code is read as its first verdict.

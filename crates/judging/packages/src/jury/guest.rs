@@ -5,6 +5,8 @@ use std::path::{self, Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result};
+use package_formats::grading::{Games, Grading};
+use package_formats::{Format, Severity, Submission, Topic};
 use runner::text::shown;
 use runner::{CaseText, Limits, Outcome, Program, Report, Unjudged, Verdict};
 use toolchains::{Language, Source};
@@ -14,10 +16,6 @@ use super::teller::Teller;
 use super::twins::Memory;
 use super::Jury;
 use crate::event::Event;
-use crate::package::grading::{Games, Grading};
-use crate::package::{Format, Submission};
-use crate::read::files;
-use crate::remark::{Severity, Topic};
 
 /// What the games of the guest share.
 struct GuestGames {
@@ -84,7 +82,7 @@ impl Jury {
                 Some(Source {
                     online_judge,
                     header_folders: path.parent().into_iter().map(PathBuf::from).collect(),
-                    ..files::source(&path)?
+                    ..package_formats::source(&path)?
                 })
             }
             None => None,
@@ -139,7 +137,8 @@ impl Jury {
         let submissions = Vec::from_iter(submissions.map(|it| root.join(&it.path)));
         let holds =
             |folder: &Path, paths: &[PathBuf]| paths.iter().any(|it| it.starts_with(folder));
-        let mut parts = files::entries(&root)?;
+        let entries = root.read_dir()?.map(|entry| Ok(entry?.path()));
+        let mut parts = entries.collect::<Result<Vec<_>>>()?;
         parts.retain(|it| it.is_dir() && (!holds(it, &used) || holds(it, &submissions)));
         Ok(parts)
     }
@@ -212,7 +211,7 @@ impl Playable for GuestCase {
     }
 
     fn text(&self) -> Result<Option<CaseText>, Unjudged> {
-        CaseText::read(&self.games.jury.files[self.index]).map(Some)
+        CaseText::read_verbatim(&self.games.jury.files[self.index]).map(Some)
     }
 
     fn is_interactive(&self) -> bool {

@@ -19,6 +19,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use package_formats::{Case, Package, TimeLimit};
 use process::{CannotConfine, Confinement};
 use runner::text::shown;
 use runner::{
@@ -29,7 +30,6 @@ use toolchains::{Compiler, Source};
 use trial::Archive;
 
 use crate::event::Plan;
-use crate::package::{Case, Package, TimeLimit};
 use build::Builder;
 use grader::Grader;
 use twins::Twins;

@@ -4,13 +4,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{ensure, Context, Result};
+use package_formats::Recipe;
 use process::Scratch;
 use runner::text::{indented, shown};
 use runner::{CaseFiles, CaseText, Limits, Report};
 use toolchains::Source;
 
 use super::Jury;
-use crate::package::Recipe;
 
 const LIMITS: Limits = Limits::of_statement(60, runner::JUDGE_MEMORY_MIB).with_output_mib(1 << 10);
 /// The file in a folder of the cache that has a program's standard output.
@@ -50,7 +50,7 @@ impl Jury {
     /// The answer is the main solution's output or, in an interactive problem, the interactor's.
     fn solve(&self, main: &Source, files: &CaseFiles) -> Result<PathBuf> {
         let name = "the main solution";
-        let main = self.builder.tool(main).context(name)?;
+        let main = self.solution_with(main, LIMITS.memory_mib).context(name)?;
         let input = CaseText::read(files)?.input;
         let validation = &self.package.validation;
         let interactor = validation

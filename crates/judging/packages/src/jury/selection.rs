@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{bail, Result};
 use itertools::Itertools;
+use package_formats::{Case, Package};
 use runner::text::shown;
-
-use crate::package::{Case, Package};
 
 /// The indices of the cases with these `names`, in order. No name at all means every case.
 pub fn cases(package: &Package, names: &[PathBuf]) -> Result<Vec<usize>> {

@@ -5,11 +5,10 @@ use std::sync::mpsc::{self, Sender};
 use std::{io, panic, thread};
 
 use anyhow::Result;
+use package_formats::{Package, Topic};
 use trial::{Overall, Sink};
 
 use crate::event::{Event, LabelStatus, Summary};
-use crate::package::Package;
-use crate::remark::Topic;
 
 /// The end of the stream of events that the caller's thread holds.
 pub struct Teller<'a> {

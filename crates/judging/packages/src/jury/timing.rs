@@ -3,6 +3,8 @@
 use std::time::Duration;
 
 use anyhow::Result;
+use package_formats::label::Scope;
+use package_formats::{Remark, Severity, Submission, TimeLimit, Topic};
 use runner::text::shown;
 use runner::Limits;
 
@@ -10,9 +12,6 @@ use super::record::{Record, Round};
 use super::teller::Teller;
 use super::{Depth, Jury, Lack};
 use crate::event::Event;
-use crate::package::label::Scope;
-use crate::package::{Submission, TimeLimit};
-use crate::remark::{Remark, Severity, Topic};
 
 /// The limit on the games that the real limit is inferred from.
 const PROVISIONAL_TIME: Duration = Duration::from_secs(30);

@@ -6,9 +6,8 @@ use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use itertools::Itertools;
+use package_formats::Case;
 use runner::{Report, Unjudged};
-
-use crate::package::Case;
 
 #[derive(Debug)]
 pub struct Twins {

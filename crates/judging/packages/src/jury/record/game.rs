@@ -4,15 +4,15 @@ use std::io;
 use std::time::Duration;
 
 use anyhow::Result;
+use package_formats::label::{Evidence, Verdicts};
+use package_formats::worth::{points, Worth};
+use package_formats::Format;
 use runner::text::{indented, shown};
 use runner::{CaseText, Fault, Outcome, Program, Report, Transcript, Unjudged, Verdict};
 use trial::{Extent, Saved};
 
 use super::{Record, Round};
 use crate::event::{Event, Game};
-use crate::package::grading::{points, Worth};
-use crate::package::label::{Evidence, Verdicts};
-use crate::package::Format;
 
 /// The share of the time limit within which a game counts as quick.
 const QUICK_SHARE: f64 = 0.25;
@@ -191,7 +191,7 @@ impl Record<'_> {
     ) -> Option<io::Result<Saved>> {
         let archive = self.archive.as_ref()?;
         let name = self.jury.package.cases[case].name.replace('/', "-") + ".in";
-        let text = CaseText::read(&self.jury.files[case]).map_err(io::Error::other);
+        let text = CaseText::read_verbatim(&self.jury.files[case]).map_err(io::Error::other);
         Some(text.and_then(|text| archive.save(&name, Some(&text), transcript, extent)))
     }
 }

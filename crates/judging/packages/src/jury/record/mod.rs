@@ -5,6 +5,10 @@ mod game;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use package_formats::grading::{Games, Grading};
+use package_formats::label::{Evidence, Scope, Verdicts};
+use package_formats::worth::{is_close, points, rounded};
+use package_formats::{Format, Remark, Severity, Submission, Topic};
 use runner::text::shown;
 use runner::{Limits, Outcome, Program, Unjudged, Verdict};
 use toolchains::CompileError;
@@ -14,10 +18,6 @@ use super::teller::Relay;
 use super::twins::Memory;
 use super::{Depth, Jury};
 use crate::event::{Event, Game, LabelStatus, Row};
-use crate::package::grading::{is_close, points, rounded, Games, Grading};
-use crate::package::label::{Evidence, Scope, Verdicts};
-use crate::package::{Format, Submission};
-use crate::remark::{Remark, Severity, Topic};
 
 const NO_LABEL: &str =
     "it has no label to be held to: its folder is not one of the format's, and nothing else gives it one";

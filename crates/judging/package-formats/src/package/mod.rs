@@ -3,39 +3,41 @@
 pub mod grading;
 pub mod includes;
 pub mod label;
+pub mod worth;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use process::Scratch;
-use runner::{Comparison, Style};
+use runner::{Comparison, Limits, Style};
 use toolchains::Source;
 
 use crate::remark::Remark;
-use grading::{Group, Worth};
+use grading::Group;
 use includes::Includes;
 use label::{Label, Scope};
+use worth::Worth;
 
 /// A problem package: its cases, how they are judged, and its labelled submissions.
 #[derive(Debug)]
 pub struct Package {
-    pub(crate) root: PathBuf,
-    /// The folder that an archive was unpacked into, which lasts as long as the package.
-    pub(crate) unpacked: Option<Scratch>,
-    pub(crate) format: Format,
-    pub(crate) remarks: Vec<Remark>,
-    pub(crate) limits: StatedLimits,
+    pub root: PathBuf,
+    /// The archive that it came from, and the folder that this was unpacked into.
+    pub archive: Option<(PathBuf, Scratch)>,
+    pub format: Format,
+    pub remarks: Vec<Remark>,
+    pub limits: StatedLimits,
     /// In the order of judging.
-    pub(crate) cases: Vec<Case>,
-    pub(crate) submissions: Vec<Submission>,
-    pub(crate) validation: Validation,
-    pub(crate) grading: Group,
-    pub(crate) is_scored: bool,
+    pub cases: Vec<Case>,
+    pub submissions: Vec<Submission>,
+    pub validation: Validation,
+    pub grading: Group,
+    pub is_scored: bool,
     /// The score that no submission can better, if the package says.
-    pub(crate) best_score: Option<f64>,
-    pub(crate) includes: Includes,
-    pub(crate) recipes: Recipes,
+    pub best_score: Option<f64>,
+    pub includes: Includes,
+    pub recipes: Recipes,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,6 +64,8 @@ pub struct StatedLimits {
     pub memory_mib: u64,
     pub output_mib: Option<u64>,
     pub code_kib: Option<u64>,
+    /// Of a submission's build, if they are not the usual ones.
+    pub build: Option<Limits>,
     /// An interactor's time for one reply, if it is not the runner's usual one.
     pub judge_time: Option<Duration>,
 }

@@ -68,6 +68,7 @@ fn declared(language: Language, kind: &str) -> (Language, Option<&str>) {
             (Language::Cpp, standard.map(|it| &it[it.len() - 2..]))
         }
         Language::C if kind.starts_with("c.") => (language, Some("11")),
+        Language::Java => (language, ending_among(&["8", "11", "17", "21"])),
         Language::Rust => (language, ending_among(&["2018", "2021", "2024"])),
         _ => (language, None),
     }
@@ -87,6 +88,7 @@ mod tests {
             (cpp, "cpp.ms2017", (cpp, Some("17"))),
             (cpp, "cpp.g++", (cpp, None)),
             (Language::C, "cpp.g++11", (cpp, Some("11"))),
+            (Language::Java, "java11", (Language::Java, Some("11"))),
             (Language::Rust, "rust2021", (Language::Rust, Some("2021"))),
             (Language::Python3, "python.2", (Language::Python2, None)),
             (

@@ -6,7 +6,8 @@ use super::data::{Entry, Folder};
 use super::problem::Problem;
 use super::settings::{Aggregation, Grader, GroupYaml, Objective, OnReject};
 use super::yaml::{words, Number, Range};
-use crate::package::grading::{Group, Member, Method, ScoreMode, VerdictMode, Worth};
+use crate::package::grading::{Group, Member, Method, ScoreMode, VerdictMode};
+use crate::package::worth::Worth;
 use crate::package::Case;
 use crate::remark::{Remark, Severity, Topic};
 

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use anyhow::{bail, ensure, Result};
 use itertools::Itertools;
+use runner::Limits;
 use serde::de::DeserializeOwned;
 
 use super::domjudge;
@@ -18,6 +19,7 @@ use crate::remark::{Remark, Severity, Topic};
 const USUAL_MEMORY_MIB: u64 = 2048;
 const USUAL_OUTPUT_MIB: u64 = 8;
 const USUAL_CODE_KIB: u64 = 128;
+const USUAL_BUILD_TIME: Duration = Duration::from_secs(60);
 const USUAL_MARGINS: Margins = Margins {
     lower: 2.0,
     upper: 1.5,
@@ -140,6 +142,13 @@ impl<'a> Problem<'a> {
                 Some(output_mib)
             },
             code_kib: Some(limits.code.map_or(USUAL_CODE_KIB, |it| it.0 as u64)),
+            build: match (limits.compilation_time, limits.compilation_memory) {
+                (None, None) => None,
+                (time, memory) => Some(Limits::new(
+                    time.map_or(USUAL_BUILD_TIME, |it| it.0),
+                    memory.map_or(USUAL_MEMORY_MIB, |it| it.0 as u64),
+                )),
+            },
             judge_time: limits.validation_time.map(|it| it.0),
         })
     }

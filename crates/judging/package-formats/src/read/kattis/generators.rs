@@ -68,7 +68,7 @@ impl Rule {
                 missing.push(key);
             }
         }
-        missing
+        missing.into_iter().unique().collect()
     }
 
     fn is_empty(&self) -> bool {

@@ -1,82 +1,21 @@
 //! Reads `submissions/`, and labels each submission by its folder, `submissions.yaml` or annotation.
 
-use std::collections::BTreeMap;
-
-use anyhow::{bail, ensure, Context, Error, Result};
+use anyhow::{bail, ensure, Context, Result};
 use itertools::Itertools;
-use serde::de::IgnoredAny;
-use serde::Deserialize;
 use toolchains::{Language, Source};
 
 use super::domjudge;
+use super::expectations::{matches, matches_exactly, Expectation, Expectations, FILE};
 use super::problem::{read_yaml, Problem};
-use super::yaml::{self, Range, Shape, Text, Words};
+use super::yaml::{Range, Shape};
 use crate::package::grading::Group;
 use crate::package::label::{Demand, Label, Scope, Verdicts};
 use crate::package::{Case, Submission};
 use crate::read::files;
 use crate::remark::{Remark, Severity, Topic};
 
-const FILE: &str = "submissions/submissions.yaml";
-/// What the usual folders demand, in the words of that file.
-const FOLDERS: &str = "
-accepted: {permitted: [AC]}
-rejected: {required: [WA, TLE, RTE]}
-wrong_answer: {permitted: [AC, WA], required: [WA]}
-time_limit_exceeded: {permitted: [AC, TLE], required: [TLE]}
-run_time_error: {permitted: [AC, RTE], required: [RTE]}
-brute_force: {permitted: [AC, TLE, RTE], required: [TLE, RTE]}
-";
-/// Where the legacy version differs.
-const LEGACY_FOLDERS: &str = "
-wrong_answer: {permitted: [AC, WA], required: [WA], use_for_time_limit: false}
-time_limit_exceeded: {permitted: [AC, WA, TLE], required: [TLE]}
-run_time_error: {required: [RTE]}
-";
 /// Their names are verdicts, which a submission that a grader accepts does not have.
 const FAILING_FOLDERS: [&str; 3] = ["wrong_answer", "time_limit_exceeded", "run_time_error"];
-
-/// What `submissions.yaml` says under a pattern of submissions, or of cases below that.
-#[derive(Clone, Default, Deserialize)]
-#[serde(default)]
-struct Expectation {
-    permitted: Option<VerdictList>,
-    required: Option<VerdictList>,
-    score: Option<Range>,
-    message: Option<Text>,
-    use_for_time_limit: Option<Text>,
-    language: Option<String>,
-    entrypoint: Option<String>,
-    #[serde(rename = "authors")]
-    _authors: IgnoredAny,
-    #[serde(rename = "model_solution")]
-    _model_solution: IgnoredAny,
-    #[serde(flatten)]
-    by_cases: BTreeMap<String, Option<Shape<IgnoredAny, Expectation>>>,
-}
-
-/// It is `None` if it is empty, which demands nothing.
-#[derive(Clone, Copy, Deserialize)]
-#[serde(try_from = "Words")]
-struct VerdictList(Option<Verdicts>);
-
-impl TryFrom<Words> for VerdictList {
-    type Error = Error;
-
-    fn try_from(words: Words) -> Result<Self> {
-        let named = |word: &String| match word.as_str() {
-            "AC" => Ok(Verdicts::AC),
-            "WA" => Ok(Verdicts::WA),
-            "TLE" => Ok(Verdicts::TLE),
-            "RTE" => Ok(Verdicts::RTE),
-            _ => bail!("{word:?} is not AC, WA, TLE or RTE"),
-        };
-        let verdicts: Vec<_> = words.0.iter().map(named).try_collect()?;
-        Ok(Self(verdicts.into_iter().reduce(Verdicts::or)))
-    }
-}
-
-type Expectations = BTreeMap<String, Option<Expectation>>;
 
 /// Each submission's path below `submissions/`, and its files.
 pub fn sources(problem: &Problem, remarks: &mut Vec<Remark>) -> Result<Vec<(String, Source)>> {
@@ -102,8 +41,7 @@ pub struct Labeller<'a> {
     cases: &'a [Case],
     grading: &'a Group,
     best_score: Option<f64>,
-    usual: Expectations,
-    given: Expectations,
+    expectations: Expectations,
     entry_points: domjudge::EntryPoints,
     /// The cases that the grader does not ignore.
     counted: Scope,
@@ -116,10 +54,6 @@ impl<'a> Labeller<'a> {
         grading: &'a Group,
         best_score: Option<f64>,
     ) -> Result<Self> {
-        let mut usual: Expectations = yaml::parse(FOLDERS, FILE)?;
-        if problem.is_legacy() {
-            usual.append(&mut yaml::parse(LEGACY_FOLDERS, FILE)?);
-        }
         let ignored = grading.ignored_cases();
         let counted = (0..cases.len()).filter(|case| !ignored.contains(case));
         Ok(Self {
@@ -127,8 +61,7 @@ impl<'a> Labeller<'a> {
             cases,
             grading,
             best_score,
-            usual,
-            given: read_yaml(problem.root, FILE)?,
+            expectations: Expectations::read(problem)?,
             entry_points: read_yaml(problem.root, "submissions.json")?,
             counted: Scope {
                 name: None,
@@ -142,22 +75,8 @@ impl<'a> Labeller<'a> {
         sources: Vec<(String, Source)>,
         remarks: &mut Vec<Remark>,
     ) -> Result<Vec<Submission>> {
-        let mut unchecked = |text| remarks.push(Severity::Unchecked.on(Topic::Audit, text));
-        for (pattern, expectation) in &self.given {
-            let is_matched = sources.iter().any(|(name, _)| matches(pattern, name));
-            if !is_matched && !self.usual.contains_key(pattern) {
-                unchecked(format!("{pattern:?} in {FILE} matches no submission"));
-            }
-            for (cases, inner) in expectation.iter().flat_map(|it| &it.by_cases) {
-                ensure!(
-                    matches!(inner, None | Some(Shape::Map(_))),
-                    "{FILE}: {pattern}: {cases}: no such key is known"
-                );
-                if !self.cases.iter().any(|case| matches(cases, &case.name)) {
-                    unchecked(format!("{cases:?} in {FILE} matches no case"));
-                }
-            }
-        }
+        let names = sources.iter().map(|(name, _)| name.as_str()).collect_vec();
+        self.expectations.check(&names, self.cases, remarks)?;
         let mut submissions = Vec::new();
         for (name, source) in sources {
             let submission = self.submission(&name, source);
@@ -180,7 +99,7 @@ impl<'a> Labeller<'a> {
             slow_cases: Vec::new(),
         };
         let mut language = None;
-        for expectation in self.expectations(name, folder) {
+        for expectation in self.expectations.of(name, folder) {
             language = expectation.language.clone().or(language);
             let entry = &mut submission.source.entry;
             *entry = expectation.entrypoint.clone().or(entry.take());
@@ -200,22 +119,6 @@ impl<'a> Labeller<'a> {
         self.annotate(&mut submission, folder)?;
         choose_language(&mut submission, language);
         Ok(submission)
-    }
-
-    /// All that speak of a submission. The file may replace keys of a usual folder.
-    fn expectations(&self, name: &str, folder: &str) -> Vec<Expectation> {
-        let of_folder = |all: &Expectations| all.get(folder).cloned().flatten().unwrap_or_default();
-        let (usual, given) = (of_folder(&self.usual), of_folder(&self.given));
-        let of_folder = Expectation {
-            permitted: given.permitted.or(usual.permitted),
-            required: given.required.or(usual.required),
-            use_for_time_limit: given.use_for_time_limit.or(usual.use_for_time_limit),
-            ..given
-        };
-        let others = self.given.iter();
-        let others = others.filter(|(pattern, _)| *pattern != folder && matches(pattern, name));
-        let others = others.filter_map(|(_, expectation)| expectation.clone());
-        [of_folder].into_iter().chain(others).collect()
     }
 
     fn add_demands(
@@ -278,7 +181,7 @@ impl<'a> Labeller<'a> {
     }
 
     fn add_demands_on_total(&self, label: &mut Label, folder: &str) {
-        let is_replaced = matches!(self.given.get(folder), Some(Some(it)) if it.required.is_some());
+        let is_replaced = self.expectations.replaces_required_of(folder);
         let mut add = |demand| label.add(demand, &Scope::default());
         if FAILING_FOLDERS.contains(&folder) && !is_replaced {
             add(Demand::Total(Verdicts::REJECTED));
@@ -352,39 +255,5 @@ fn choose_language(submission: &mut Submission, code: Option<String>) {
     // The format's judges run Python under PyPy, and time limits are set for that.
     if source.language() == Some(Language::Python3) {
         source.language = Some(Language::PyPy3);
-    }
-}
-
-/// Whether a glob matches `path`, or a folder above it.
-fn matches(pattern: &str, path: &str) -> bool {
-    let folders = path.match_indices('/').map(|(end, _)| &path[..end]);
-    folders
-        .chain([path])
-        .any(|path| matches_exactly(pattern, path))
-}
-
-fn matches_exactly(pattern: &str, path: &str) -> bool {
-    fast_glob::glob_match(pattern.replace(' ', "").trim_end_matches('/'), path)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::matches;
-
-    #[test]
-    fn a_glob_matches_a_path_or_a_folder_above_it() {
-        for (pattern, path, expected) in [
-            ("accepted", "accepted/a.py", true),
-            ("accepted/", "accepted/a.py", true),
-            ("accept", "accepted/a.py", false),
-            ("a.py", "accepted/a.py", false),
-            ("*.py", "accepted/a.py", false),
-            ("*/a.{py, cpp}", "accepted/a.cpp", true),
-            ("secret/*-easy", "secret/1-easy/deep/7", true),
-            ("secret/*-easy", "secret/group/1-easy", false),
-            ("secret/{,1}{0,2}", "secret/2", true),
-        ] {
-            assert_eq!(matches(pattern, path), expected, "{pattern} on {path}");
-        }
     }
 }

@@ -3,12 +3,15 @@
 mod data;
 mod default_validator;
 mod domjudge;
+mod expectations;
+mod flags;
 mod generators;
 mod problem;
 mod programs;
 mod scoring;
 mod settings;
 mod submissions;
+mod unplayed;
 mod validators;
 mod yaml;
 
@@ -51,7 +54,7 @@ pub fn read(root: &Path) -> Result<Package> {
 
     Ok(Package {
         root: root.to_owned(),
-        unpacked: None,
+        archive: None,
         format: problem.format,
         submissions: labeller.label(sources, &mut remarks)?,
         limits: problem.stated_limits(&mut remarks)?,

@@ -1,7 +1,5 @@
 //! What there is to say of a package itself, apart from the labels of its submissions.
 
-use trial::Overall;
-
 /// Something that is odd, wrong or unchecked in a package.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Remark {
@@ -9,7 +7,8 @@ pub struct Remark {
     pub severity: Severity,
     /// What it is. It is safe to print, and any later lines are indented.
     pub text: String,
-    pub(crate) topic: Topic,
+    /// What it bears on.
+    pub topic: Topic,
 }
 
 /// How much a [`Remark`] matters.
@@ -27,7 +26,7 @@ pub enum Severity {
 
 /// What a remark bears on, from what every run needs to what only a whole audit does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Topic {
+pub enum Topic {
     /// How any one game is judged.
     Judging,
     /// Whether the cases are all there.
@@ -37,15 +36,8 @@ pub(crate) enum Topic {
 }
 
 impl Severity {
-    pub(crate) fn overall(self) -> Overall {
-        match self {
-            Self::Warning | Self::LeftOut => Overall::Passed,
-            Self::Broken => Overall::Failed,
-            Self::Unchecked => Overall::Unjudged,
-        }
-    }
-
-    pub(crate) fn on(self, topic: Topic, text: impl Into<String>) -> Remark {
+    /// A remark of this severity.
+    pub fn on(self, topic: Topic, text: impl Into<String>) -> Remark {
         Remark {
             severity: self,
             text: text.into(),

@@ -1,17 +1,17 @@
 //! Reads `data/`: the cases, the tree of folders with their settings, and the validators' tests.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{bail, ensure, Result};
 use itertools::Itertools;
-use runner::CaseFinder;
 use toolchains::Source;
 
+use super::flags::{by_name, flags_for, is_called};
 use super::generators::{self, Rule};
 use super::problem::Problem;
-use super::settings::{Flags, GroupYaml};
-use super::yaml::{self, words, Shape, Words};
+use super::settings::GroupYaml;
+use super::unplayed;
+use super::yaml::{self, words};
 use crate::package::{Case, ValidatorTest};
 use crate::read::files;
 use crate::remark::{Remark, Severity, Topic};
@@ -95,7 +95,6 @@ pub fn read(
         tests: Vec::new(),
         entries: 0,
         ungenerated: Vec::new(),
-        finder: CaseFinder::default(),
         remarks,
     };
     let root = reader.root(&rule)?;
@@ -109,9 +108,8 @@ pub fn read(
         (_, []) if reader.cases.iter().any(|it| it.name.starts_with("secret/")) => {}
         (_, []) => reader.lacks("data/secret holds no cases".to_owned()),
         (_, missing) => {
-            let more = if missing.len() > 3 { " and more" } else { "" };
-            let names = missing.iter().unique().take(3).join(", ");
-            reader.lacks(format!("cases are missing ({names}{more}); {advice}"));
+            let names = unplayed::first_few(missing);
+            reader.lacks(format!("cases are missing ({names}); {advice}"));
         }
     }
     Ok(Data {
@@ -130,7 +128,6 @@ struct Reader<'a> {
     /// How many have been seen, as links to folders can make a small package endless.
     entries: usize,
     ungenerated: Vec<String>,
-    finder: CaseFinder,
     remarks: &'a mut Vec<Remark>,
 }
 
@@ -151,7 +148,9 @@ impl Reader<'_> {
                 "valid_output" => Purpose::Output { is_valid: true },
                 _ if FOREIGN_FOLDERS.contains(&name.as_str()) => continue,
                 _ => {
-                    self.note_unplayed(&path);
+                    self.note_unread(&path);
+                    self.remarks
+                        .extend(unplayed::cases(self.problem.root, &path, &self.cases));
                     continue;
                 }
             };
@@ -193,9 +192,7 @@ impl Reader<'_> {
             let base = files::name_in(path, &base_name(&entry));
             let has_input = || entry.with_extension("in").exists();
             match (entry.is_dir(), entry.extension().and_then(|it| it.to_str())) {
-                (true, Some("files")) if has_input() => {
-                    self.finder = std::mem::take(&mut self.finder).skipping(&entry);
-                }
+                (true, Some("files")) if has_input() => {}
                 (true, _) => {
                     let rule = rule.and_then(|rule| rule.folder(&base));
                     let inner = self.folder(&entry, &settings, rule, purpose)?;
@@ -211,7 +208,7 @@ impl Reader<'_> {
                 }
                 (false, Some("interaction")) if !has_input() => case_names.push(base),
                 (false, Some("yaml")) if has_input() => {}
-                _ => self.note_unread_settings(&entry),
+                _ => self.note_unread(&entry),
             }
         }
         let missing = rule.map(|rule| rule.missing(&case_names, &folder_names));
@@ -342,79 +339,15 @@ impl Reader<'_> {
         Ok(settings)
     }
 
-    fn note_unread_settings(&mut self, file: &Path) {
-        let is_read = SETTINGS_FILES.iter().any(|name| file.ends_with(name));
-        if files::has_ending(file, &["yaml", "yml"]) && !is_read {
-            let name = files::name_in(self.problem.root, file);
-            let text = format!("{name} is not read: it is named for no case and no group");
+    fn note_unread(&mut self, file: &Path) {
+        if !SETTINGS_FILES.iter().any(|name| file.ends_with(name)) {
             self.remarks
-                .push(Severity::Unchecked.on(Topic::Judging, text));
+                .extend(unplayed::settings(self.problem.root, file));
         }
-    }
-
-    /// Notes all in an entry of `data/` that looks like a case anywhere else, but is none here.
-    fn note_unplayed(&mut self, path: &Path) {
-        let is_secret = path.ends_with("secret");
-        let found = if path.is_dir() {
-            self.finder.find(path)
-        } else {
-            self.note_unread_settings(path);
-            if !files::has_ending(path, &["in"]) {
-                return;
-            }
-            runner::find_cases(path)
-        };
-        let played: HashSet<_> = self.cases.iter().map(|case| &case.input).collect();
-        let text = match found {
-            Ok(mut found) => {
-                found.retain(|case| !played.contains(&case.input));
-                let names = found
-                    .iter()
-                    .map(|it| files::name_in(self.problem.root, &it.input));
-                let more = if found.len() > 3 { " and more" } else { "" };
-                if found.is_empty() {
-                    return;
-                }
-                format!(
-                    "not played: {}{more}; a case is NAME.in in data/sample or data/secret",
-                    names.take(3).join(", ")
-                )
-            }
-            // A sample may be only an illustration, with no input.
-            Err(error) if is_secret && played.iter().any(|it| it.starts_with(path)) => {
-                error.to_string()
-            }
-            Err(_) => return,
-        };
-        self.lacks(text);
     }
 
     fn lacks(&mut self, text: String) {
         self.remarks
             .push(Severity::Unchecked.on(Topic::Cases, text));
     }
-}
-
-/// The arguments of the `validator` at this path, or of the only one.
-fn flags_for(flags: &Option<Flags>, validator: Option<&Path>) -> Vec<String> {
-    if let Some(Ok(for_all)) = flags.clone().map(Words::try_from) {
-        return for_all.0;
-    }
-    let mut named = by_name(flags).into_iter();
-    let own = named.find(|(name, _)| validator.is_none_or(|it| is_called(it, name)));
-    own.map_or_else(Vec::new, |(_, flags)| flags.to_vec())
-}
-
-fn by_name(flags: &Option<Flags>) -> Vec<(&str, &[String])> {
-    let Some(Shape::Map(map)) = flags else {
-        return Vec::new();
-    };
-    match map.get("name").and_then(|name| name.0.first()) {
-        Some(name) => vec![(name, map.get("flags").map_or(&[], |flags| &flags.0))],
-        None => Vec::from_iter(map.iter().map(|(name, flags)| (&**name, &*flags.0))),
-    }
-}
-
-fn is_called(program: &Path, name: &str) -> bool {
-    [program.file_stem(), program.file_name()].contains(&Some(name.as_ref()))
 }

@@ -6,7 +6,8 @@ use std::ops::RangeInclusive;
 use itertools::Itertools;
 use runner::Verdict;
 
-use super::grading::{is_close, is_within, points, rounded, Grading};
+use super::grading::Grading;
+use super::worth::{is_close, is_within, points, rounded};
 
 /// A set of the verdicts that labels speak of.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

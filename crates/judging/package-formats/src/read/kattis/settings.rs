@@ -5,7 +5,11 @@ use std::collections::BTreeMap;
 use serde::de::IgnoredAny;
 use serde::Deserialize;
 
+use super::flags::Flags;
 use super::yaml::{Number, OtherKeys, Range, Seconds, Shape, Size, Text, Words};
+
+/// A value, or its variants by name.
+pub type Constant = Shape<IgnoredAny, BTreeMap<String, String>>;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -20,7 +24,7 @@ pub struct ProblemYaml {
     pub grading: Option<GradingYaml>,
     /// What `grading` was called for a while.
     pub scoring: Option<GradingYaml>,
-    pub constants: Option<BTreeMap<String, Shape<IgnoredAny, BTreeMap<String, String>>>>,
+    pub constants: Option<BTreeMap<String, Constant>>,
     #[serde(flatten)]
     pub others: OtherKeys,
 }
@@ -43,6 +47,8 @@ pub struct LimitsYaml {
     pub memory: Option<Size>,
     pub output: Option<Size>,
     pub code: Option<Size>,
+    pub compilation_time: Option<Seconds>,
+    pub compilation_memory: Option<Size>,
     pub validation_time: Option<Seconds>,
     pub validation_passes: Option<Size>,
     #[serde(flatten)]
@@ -50,8 +56,7 @@ pub struct LimitsYaml {
 }
 
 impl LimitsYaml {
-    pub const UNREAD_KEYS: &str =
-        "compilation_time compilation_memory validation_memory validation_output";
+    pub const UNREAD_KEYS: &str = "validation_memory validation_output";
 }
 
 #[derive(Clone, Copy, Default, Deserialize)]
@@ -108,9 +113,6 @@ pub enum Aggregation {
     Sum,
     Min,
 }
-
-/// A validator's arguments: for every one, or by name, or under the keys `name` and `flags`.
-pub type Flags = Shape<String, BTreeMap<String, Words>>;
 
 /// `testdata.yaml`, `test_group.yaml`, or the `.yaml` of a case.
 #[derive(Clone, Default, Deserialize)]

@@ -64,7 +64,7 @@ fn read_problem(root: &Path, problem: Element) -> Result<Package> {
     ensure!(memory_bytes > 0, "<memory-limit> is 0");
     Ok(Package {
         root: root.to_owned(),
-        unpacked: None,
+        archive: None,
         format: Format::Polygon,
         submissions: solutions::read(assets, &programs, &tests.root)?,
         recipes: recipes::read(problem, testset, &programs, &tests.cases)?,
@@ -74,6 +74,7 @@ fn read_problem(root: &Path, problem: Element) -> Result<Package> {
             memory_mib: memory_bytes.div_ceil(1 << 20),
             output_mib: None,
             code_kib: None,
+            build: None,
             judge_time: None,
         },
         cases: tests.cases,

@@ -7,7 +7,8 @@ use anyhow::{bail, ensure, Context, Result};
 use itertools::Itertools;
 
 use super::xml::Element;
-use crate::package::grading::{Group, Member, Method, ScoreMode, Worth};
+use crate::package::grading::{Group, Member, Method, ScoreMode};
+use crate::package::worth::Worth;
 use crate::package::Case;
 use crate::read::files;
 use crate::remark::{Remark, Severity, Topic};

@@ -45,7 +45,7 @@ fn open(path: &Path) -> Result<Package> {
         root = inner.pop().unwrap_or(root);
     }
     let mut package = read_folder(&root).with_context(name)?;
-    package.unpacked = Some(unpacked);
+    package.archive = Some((path.to_owned(), unpacked));
     Ok(package)
 }
 
