@@ -7,170 +7,102 @@
 mod transform;
 mod whole;
 
-use std::ops::Range;
-
 pub(crate) use whole::whole_product;
 
-use self::transform::{below, Factor, Transform};
-use crate::arithmetic::{pow_mod, Reducer};
-use crate::cpu::{with_vectors, Row};
+use std::ops::Range;
+
+use self::transform::{below, factor, times, Transform};
+use crate::arithmetic::{mul_mod, pow_mod};
+use crate::cpu::accelerated;
 use crate::primes::is_prime;
 
-/// Primes between 2²⁹ and 2³⁰ that are 1 modulo 2²³. All six cover a sum of 2⁴⁹ products of words.
-const TRANSFORM_PRIMES: [u32; 6] = [
-    998_244_353,
-    897_581_057,
-    880_803_841,
-    754_974_721,
-    645_922_817,
-    595_591_169,
-];
+/// Each of these times 2²³, plus 1, is a prime between 2²⁹ and 2³⁰. All six primes cover a sum of
+/// 2⁴⁹ products of words.
+const PRIME_SEEDS: [u64; 6] = [119, 107, 105, 90, 77, 71];
 
-/// A polynomial's transform modulo each transform prime.
-pub(crate) type Spectra = Vec<Vec<Row>>;
+/// A polynomial's values modulo each transform prime.
+pub(crate) type Spectra = Vec<Vec<u32>>;
 
 /// Multiplies polynomials modulo a number and modulo xⁿ − 1, for powers of 2.
 pub(crate) struct Convolver {
-    ring: Reducer,
     transforms: Vec<Transform>,
-}
-
-/// The rows of the shortest transform that holds `len` coefficients.
-fn rows_for(len: usize) -> usize {
-    (len.next_power_of_two() / 8).max(2)
+    /// What a unit of each digit is worth, times the scale.
+    weights: Vec<u64>,
 }
 
 impl Convolver {
-    /// For products of up to `len` coefficients, each a sum of at most `terms` products.
+    /// For products of up to `len` coefficients, each a sum of at most `terms` products of
+    /// residues. Results are multiplied by the residue `scale`.
     #[track_caller]
-    pub fn new(modulus: u64, len: usize, terms: usize) -> Self {
-        assert!(
-            len <= 1 << 26,
-            "a product of polynomials has at most 2^26 terms"
-        );
-        let (rows, mut transforms) = (rows_for(len), Vec::new());
-        if modulus < 1 << 30 && modulus % rows as u64 == 1 && is_prime(modulus) {
-            transforms.push(Transform::new(modulus as u32, rows));
-        } else {
-            // The margin is far above any rounding error.
-            let mut uncovered = 1.001 * modulus as f64 * modulus as f64 * terms as f64;
-            while uncovered >= 1.0 {
-                let prime = TRANSFORM_PRIMES[transforms.len()];
-                transforms.push(Transform::new(prime, rows));
-                uncovered /= f64::from(prime);
+    pub fn new(modulus: u64, len: usize, terms: usize, mut scale: u64) -> Self {
+        assert!(len <= 1 << 26, "a product has at most 2^26 terms");
+        let rows = (len as u64).next_power_of_two().max(16) / 8;
+        let is_own = modulus < 1 << 30 && modulus % rows == 1 && is_prime(modulus);
+        // The margin is far above any rounding error.
+        let mut uncovered = 1.01 * (modulus as f64).powi(2) * terms as f64;
+        let (mut transforms, mut weights) = (Vec::new(), Vec::new());
+        for seed in PRIME_SEEDS {
+            let prime = if is_own { modulus } else { seed << 23 | 1 };
+            transforms.push(Transform::new(prime, rows));
+            weights.push(scale);
+            scale = mul_mod(scale, prime, modulus);
+            uncovered /= prime as f64;
+            if is_own || uncovered < 1.0 {
+                break;
             }
         }
-        let ring = Reducer::new(modulus);
-        Self { ring, transforms }
+        Self {
+            transforms,
+            weights,
+        }
     }
 
-    /// The spectra of a factor of products that have `len` coefficients. Each `residue` is reduced.
-    pub fn spectra<T: Copy>(
+    /// The spectra of a factor of products that have `len` coefficients.
+    pub fn spectra(
         &self,
-        factor: &[T],
+        terms: impl ExactSizeIterator<Item = u64> + Clone,
         len: usize,
-        residue: impl Fn(T) -> u64,
     ) -> Spectra {
-        let halves = |shift: u32, capacity: usize| {
-            let mut rows = Vec::with_capacity(capacity);
-            rows.extend(factor.chunks(8).map(|chunk| {
-                let mut row = Row::default();
-                for (lane, &value) in row.0.iter_mut().zip(chunk) {
-                    *lane = (residue(value) >> shift) as u32;
-                }
-                row
-            }));
-            rows
-        };
-        let rows = rows_for(len);
-        let high = if self.ring.modulus >> 31 == 0 {
-            Vec::new()
-        } else {
-            halves(32, 0)
-        };
-        let spectrum = |transform: &Transform| transform.spectrum(halves(0, rows), &high, rows);
+        let len = len.next_power_of_two().max(16);
+        let spectrum = |each: &Transform| each.forward(terms.clone(), len);
         self.transforms.iter().map(spectrum).collect()
     }
 
-    /// The spectra of the product.
-    pub fn product(&self, mut a: Spectra, b: &Spectra) -> Spectra {
-        for ((transform, a), b) in self.transforms.iter().zip(&mut a).zip(b) {
-            transform.multiply(a, b);
-        }
-        a
-    }
-
-    /// The spectra of the sum of two products.
-    pub fn sum(&self, mut a: Spectra, b: Spectra) -> Spectra {
-        for ((transform, a), b) in self.transforms.iter().zip(&mut a).zip(b) {
-            with_vectors(
-                #[inline(always)]
-                |v| {
-                    for (a, b) in a.iter_mut().zip(b) {
-                        *a = below(v, v.add(*a, b), 2 * transform.prime);
-                    }
-                },
-            );
-        }
-        a
-    }
-
-    /// The `wanted` coefficients of a product, times the residue `scale`, each through `finish`.
-    pub fn recover<T>(
-        &self,
-        mut product: Spectra,
-        wanted: Range<usize>,
-        scale: u64,
-        finish: impl Fn(u64) -> T,
-    ) -> Vec<T> {
-        let weights = self.to_digits(&mut product, wanted.start / 8..(wanted.end + 7) / 8, scale);
-        let digit = |rows: &[Row], index: usize| rows[index / 8].0[index % 8];
-        if weights == [1] && self.ring.modulus == self.transforms[0].prime.into() {
-            return wanted
-                .map(|index| finish(digit(&product[0], index).into()))
-                .collect();
-        }
-        let coefficient = |index| {
-            let term = |(rows, &weight): (&Vec<Row>, &u64)| {
-                u128::from(digit(rows, index)) * u128::from(weight)
-            };
-            finish(
-                self.ring
-                    .reduce(product.iter().zip(&weights).map(term).sum()),
-            )
-        };
-        wanted.map(coefficient).collect()
-    }
-
-    /// Turns the `wanted` rows of a product's spectra into digits, whose radixes are the transform
-    /// primes. Returns what a unit of each digit is worth, times `scale`.
-    fn to_digits(&self, product: &mut Spectra, wanted: Range<usize>, scale: u64) -> Vec<u64> {
-        let mut weights = vec![scale];
+    /// The product, whose `wanted` coefficients are ready for [`Convolver::coefficient`]: each is
+    /// a number whose digits have the transform primes as radixes.
+    pub fn product(&self, mut a: Spectra, b: &Spectra, wanted: Range<usize>) -> Spectra {
         for (index, transform) in self.transforms.iter().enumerate() {
-            let (earlier, later) = product.split_at_mut(index);
-            let (rows, prime, q) = (&mut later[0], transform.prime, u64::from(transform.prime));
-            transform.inverse(rows, 0);
+            let (earlier, later) = a.split_at_mut(index);
+            let (values, p, q) = (&mut later[0], transform.prime, transform.prime as u32);
+            transform.multiply(values, &b[index]);
+            transform.inverse(values);
             // Undoes the 2³² that a product divides by, and the factor that the inverse leaves.
-            let restore = Factor::new((1 << 32) / rows.len() as u64, prime);
-            let invert =
-                |other: &Transform| Factor::new(pow_mod(other.prime.into(), q - 2, q), prime);
-            let inverses: Vec<Factor> = self.transforms[..index].iter().map(invert).collect();
-            with_vectors(
+            let restore = factor((8 << 32) / values.len() as u64, p);
+            let digits = &mut values[wanted.clone()];
+            accelerated(
                 #[inline(always)]
-                |v| {
-                    for place in wanted.clone() {
-                        let mut row = restore.times(v, rows[place], prime);
-                        for (digits, inverse) in earlier.iter().zip(&inverses) {
-                            row = v.sub(v.add(row, Row::splat(2 * prime)), digits[place]);
-                            row = inverse.times(v, row, prime);
+                move || {
+                    for x in digits.iter_mut() {
+                        *x = below(times(*x, restore, q), q);
+                    }
+                    for (lower, radix) in earlier.iter().zip(&self.transforms) {
+                        let inverse = factor(pow_mod(radix.prime, p - 2, p), p);
+                        for (x, y) in digits.iter_mut().zip(&lower[wanted.start..]) {
+                            *x = below(times(*x + 2 * q - y, inverse, q), q);
                         }
-                        rows[place] = below(v, row, prime);
                     }
                 },
             );
-            weights.push(self.ring.reduce(u128::from(weights[index]) * u128::from(q)));
         }
-        weights.pop();
-        weights
+        a
+    }
+
+    /// A number congruent to a coefficient. It is below 2³⁰ times the modulus for each digit.
+    #[inline]
+    pub fn coefficient(&self, product: &Spectra, index: usize) -> u128 {
+        let terms = product.iter().zip(&self.weights);
+        terms
+            .map(|(digits, &weight)| digits[index] as u128 * weight as u128)
+            .sum()
     }
 }

@@ -12,16 +12,16 @@ pub(crate) fn whole_product<T: Copy>(
     a: &[T],
     b: &[T],
     modulus: u64,
-    residue: impl Fn(T) -> u64,
+    residue: impl Fn(T) -> u64 + Copy,
     finish: impl Fn(u64) -> T,
 ) -> Vec<T> {
     let (short, long) = if a.len() < b.len() { (a, b) } else { (b, a) };
     if short.is_empty() {
         return Vec::new();
     }
-    let len = a.len() + b.len() - 1;
+    let (len, ring) = (a.len() + b.len() - 1, Reducer::new(modulus));
     if short.len() <= SHORT || short.len() * long.len() <= 1024 {
-        let (ring, mut sums) = (Reducer::new(modulus), vec![0; len]);
+        let mut sums = vec![0; len];
         for (shift, &a) in short.iter().enumerate() {
             for (sum, &b) in sums[shift..].iter_mut().zip(long) {
                 *sum = add_mod(*sum, ring.mul(residue(a), residue(b)), modulus);
@@ -29,10 +29,18 @@ pub(crate) fn whole_product<T: Copy>(
         }
         return sums.into_iter().map(finish).collect();
     }
-    let convolver = Convolver::new(modulus, len, short.len());
-    let spectra = |factor| convolver.spectra(factor, len, &residue);
-    let product = convolver.product(spectra(a), &spectra(b));
-    convolver.recover(product, 0..len, 1 % modulus, finish)
+    let convolver = Convolver::new(modulus, len, short.len(), 1 % modulus);
+    let spectra = |factor: &[T]| convolver.spectra(factor.iter().copied().map(residue), len);
+    let product = convolver.product(spectra(a), &spectra(b), 0..len);
+    if convolver.transforms[0].prime == modulus {
+        return product[0][..len]
+            .iter()
+            .map(|&digit| finish(digit.into()))
+            .collect();
+    }
+    // Below 2³², a modulus has at most four digits, so their sum fits a word.
+    let coefficient = |index| finish(ring.reduce(convolver.coefficient(&product, index)));
+    (0..len).map(coefficient).collect()
 }
 
 #[cfg(test)]

@@ -6,9 +6,6 @@
 #[cfg(all(feature = "simd", target_arch = "x86_64"))]
 #[allow(unsafe_code)]
 mod avx2;
-mod vectors;
-
-pub(crate) use vectors::{with_vectors, Row, Sums, Vectors};
 
 /// Runs `work` with the best instructions that this processor has.
 ///

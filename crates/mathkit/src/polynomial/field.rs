@@ -8,7 +8,7 @@ use crate::arithmetic::{inv_mod, Montgomery};
 /// The integers modulo an odd prime, where x is encoded as x·R for the R of the sum type `S`.
 #[derive(Clone, Copy)]
 pub(crate) struct Field<S> {
-    ring: Montgomery,
+    pub ring: Montgomery,
     radix_squared: u64,
     sum: PhantomData<S>,
 }

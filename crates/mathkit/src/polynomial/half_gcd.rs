@@ -79,12 +79,16 @@ fn apply<S: Sum, const N: usize>(
     columns: [Pair; N],
     terms: usize,
 ) -> [Pair; N] {
-    let cyclic = ring.ntt().holding(terms);
+    let cyclic = ring.cyclic(terms);
     let rows = [0, 1].map(|row| [0, 1].map(|side| cyclic.prepare(&matrix[row][side])));
     columns.map(|column| {
         let spectra = column.map(|entry| cyclic.prepare(&entry));
         [0, 1].map(|row| {
-            let mut entry = cyclic.dot(&spectra, &rows[row], terms);
+            let [mut entry, other] =
+                [0, 1].map(|i| cyclic.multiply(spectra[i].clone(), &rows[row][i], 0..terms));
+            for (sum, term) in entry.iter_mut().zip(other) {
+                *sum = ring.field.add(*sum, term);
+            }
             trim(&mut entry);
             entry
         })

@@ -1,52 +1,25 @@
 //! Products of a field's polynomials by transforms.
 
-use std::convert::identity;
 use std::ops::Range;
 
-use super::field::Field;
 use super::product::Multiplier;
-use super::sum::Sum;
+use crate::arithmetic::Montgomery;
 use crate::convolution::{Convolver, Spectra};
 
-pub(super) struct Ntt {
-    convolver: Convolver,
-    /// 1 / R, since a product of two encoded values carries one factor R too many.
-    scale: u64,
-}
-
-/// Products modulo xⁿ − 1, for one power of 2.
+/// Products modulo xⁿ − 1, for the least power of 2 that is at least `len` and 16.
 pub(super) struct Cyclic<'a> {
-    ntt: &'a Ntt,
-    len: usize,
-}
-
-impl Ntt {
-    /// For products of at most 2·`terms` coefficients, each a sum of at most 2·`terms` products.
-    pub(super) fn new<S: Sum>(field: Field<S>, terms: usize) -> Self {
-        Self {
-            convolver: Convolver::new(field.prime(), 2 * terms, 2 * terms),
-            scale: field.decode(1),
-        }
-    }
-
-    /// The shortest transforms that hold `len` coefficients.
-    pub(super) fn holding(&self, len: usize) -> Cyclic<'_> {
-        Cyclic { ntt: self, len }
-    }
-
-    fn recover(&self, product: Spectra, wanted: Range<usize>) -> Vec<u64> {
-        self.convolver
-            .recover(product, wanted, self.scale, identity)
-    }
+    /// Its scale is encoded for `ring`.
+    pub convolver: &'a Convolver,
+    pub ring: Montgomery,
+    pub len: usize,
 }
 
 impl Cyclic<'_> {
-    /// The first `terms` coefficients of `a`[0]·`b`[0] + `a`[1]·`b`[1].
-    pub(super) fn dot(&self, a: &[Spectra; 2], b: &[Spectra; 2], terms: usize) -> Vec<u64> {
-        let convolver = &self.ntt.convolver;
-        let product = |side: usize| convolver.product(a[side].clone(), &b[side]);
-        self.ntt
-            .recover(convolver.sum(product(0), product(1)), 0..terms)
+    /// The `wanted` coefficients of a product.
+    pub fn multiply(&self, a: Spectra, b: &Spectra, wanted: Range<usize>) -> Vec<u64> {
+        let product = self.convolver.product(a, b, wanted.clone());
+        let coefficient = |index| self.convolver.coefficient(&product, index);
+        wanted.map(|i| self.ring.reduce(coefficient(i))).collect()
     }
 }
 
@@ -54,17 +27,15 @@ impl Multiplier for Cyclic<'_> {
     type Prepared = Spectra;
 
     fn prepare(&self, factor: &[u64]) -> Spectra {
-        self.ntt.convolver.spectra(factor, self.len, identity)
+        self.convolver.spectra(factor.iter().copied(), self.len)
     }
 
     fn product(&self, a: &[u64], b: &Spectra, wanted: Range<usize>) -> Vec<u64> {
-        self.ntt
-            .recover(self.ntt.convolver.product(self.prepare(a), b), wanted)
+        self.multiply(self.prepare(a), b, wanted)
     }
 
     fn square(&self, a: &[u64]) -> Vec<u64> {
         let spectra = self.prepare(a);
-        let square = self.ntt.convolver.product(spectra.clone(), &spectra);
-        self.ntt.recover(square, 0..2 * a.len() - 1)
+        self.multiply(spectra.clone(), &spectra, 0..2 * a.len() - 1)
     }
 }

@@ -52,7 +52,7 @@ pub(super) fn linear_power<S: Sum>(
             by_squaring(ring, &Schoolbook(field), shift, exponent, modulus)
         }
         _ => {
-            let cyclic = ring.ntt().holding(2 * degree);
+            let cyclic = ring.cyclic(2 * degree);
             by_squaring(ring, &cyclic, shift, exponent, modulus)
         }
     }

@@ -3,10 +3,11 @@
 use std::cell::OnceCell;
 
 use super::field::Field;
-use super::ntt::Ntt;
+use super::ntt::Cyclic;
 use super::product::{Multiplier, Schoolbook};
 use super::sum::Sum;
 use super::trim;
+use crate::convolution::Convolver;
 
 /// Up to this many coefficients, a factor is best applied a term at a time.
 const SHORT: usize = 3;
@@ -15,7 +16,7 @@ pub(super) struct Ring<S> {
     pub(super) field: Field<S>,
     degree: usize,
     /// Made when first needed.
-    ntt: OnceCell<Ntt>,
+    convolver: OnceCell<Convolver>,
 }
 
 /// A transform's cost goes by its length, a power of 2. The factor between the two is measured.
@@ -30,12 +31,23 @@ impl<S: Sum> Ring<S> {
         Self {
             field: Field::new(prime),
             degree,
-            ntt: OnceCell::new(),
+            convolver: OnceCell::new(),
         }
     }
 
-    pub(super) fn ntt(&self) -> &Ntt {
-        self.ntt.get_or_init(|| Ntt::new(self.field, self.degree))
+    /// The shortest transforms that hold `len` coefficients.
+    pub(super) fn cyclic(&self, len: usize) -> Cyclic<'_> {
+        let (ring, terms) = (self.field.ring, 2 * self.degree);
+        let convolver = self.convolver.get_or_init(|| {
+            // A product of two encoded values carries one factor R too many.
+            let scale = ring.encode(self.field.decode(1));
+            Convolver::new(ring.modulus, terms, terms, scale)
+        });
+        Cyclic {
+            convolver,
+            ring,
+            len,
+        }
     }
 
     /// The product of two polynomials that are not empty.
@@ -45,7 +57,7 @@ impl<S: Sum> Ring<S> {
             let schoolbook = Schoolbook(self.field);
             schoolbook.product(a, &schoolbook.prepare(b), 0..len)
         } else {
-            let cyclic = self.ntt().holding(len);
+            let cyclic = self.cyclic(len);
             cyclic.product(a, &cyclic.prepare(b), 0..len)
         }
     }
