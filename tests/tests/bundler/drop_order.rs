@@ -48,7 +48,7 @@ const EXPRESSIONS: [&str; 21] = [
     "(|| { let _X = V; E })()",
     "(|| -> Option<u32> { let _X = V; Some(V.odd()? + E) })().unwrap_or(0)",
     "({ let X = Pair { left: V, right: V }; let f = move || X.left.get(); f() + say(N) })",
-    "({ let X = std::cell::RefCell::new(1); ({ *X.borrow() }) + is_free(&X) })",
+    "({ let X = std::cell::RefCell::new(1); let _X = ({ *X.borrow() }) + is_free(&X); _X })",
     "({ let _X = V; format!(\"{}\", V.get()).len() as u32 })",
     "M",
 ];

@@ -10,7 +10,7 @@ use cargo_metadata::diagnostic::Diagnostic as Message;
 use itertools::Itertools;
 use project::cargo::{Binary, Project};
 use project::origin::Origin;
-use project::rustc::{Report, Run};
+use project::rustc::{span_in_root, Report, Run};
 use project::work_folder::WorkFolder;
 use project::{Diagnostic, Remedy};
 
@@ -212,15 +212,7 @@ fn code_of(message: &Message) -> &str {
 
 fn source_of(message: &Message, bundle: &Bundle) -> Option<Origin> {
     let span = message.spans.iter().find(|span| span.is_primary)?;
-    // An error in another crate's macro is that of its call.
-    let calls = std::iter::successors(Some(span), |it| Some(&it.expansion.as_ref()?.span));
-    let file = &calls.clone().last()?.file_name;
-    bundle.source_of(
-        calls
-            .into_iter()
-            .find(|it| it.file_name == *file)?
-            .line_start,
-    )
+    bundle.source_of(span_in_root(span).line_start)
 }
 
 /// Clippy's findings, as warnings that point at the original source.

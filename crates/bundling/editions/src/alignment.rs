@@ -7,6 +7,7 @@ use anyhow::Result;
 use cargo_metadata::diagnostic::Diagnostic;
 use cargo_metadata::Edition;
 use itertools::Itertools;
+use project::rustc::span_in_root;
 
 use crate::drops::Rewrites;
 use crate::ir::{Build, Divergence, Position, Sighting};
@@ -66,7 +67,13 @@ pub fn align(source: &MixedText, rustc: &Rustc) -> Result<Alignment> {
                 aligned.differences.push(without_reference(errors));
                 continue;
             }
-            Err(_) => continue,
+            Err(errors) => match with_inferred_arguments(source, errors) {
+                Some((text, origins)) => {
+                    let (text, origins) = (&text, &origins);
+                    return align(&MixedText { text, origins, ..*source }, rustc);
+                }
+                None => continue,
+            },
         };
         let (mut text, mut remaining) = (aligned.text.clone(), Vec::new());
         loop {
@@ -112,6 +119,37 @@ impl Difference {
     }
 }
 
+/// Migration gives a name to each `impl Trait` argument of some functions, so a call that lists the
+/// generics has too few. Returns the text and its origins with those added, if rustc found any.
+///
+/// ```text
+/// parsed::<u32>(row, f)
+/// parsed::<u32, _>(row, f)
+/// ```
+fn with_inferred_arguments(source: &MixedText, errors: &[Diagnostic]) -> Option<(String, Vec<(usize, Edition)>)> {
+    let too_few = errors.iter().filter(|it| has_code(it, "E0107"));
+    let suggestions = too_few.flat_map(|it| &it.children).flat_map(|it| &it.spans);
+    let insertions = suggestions.filter_map(|span| {
+        let count = span.suggested_replacement.as_ref()?.matches(',').count();
+        let (line, column) = (span.line_start, span.column_start);
+        Some((source.offset_of(Position { line, column })?, ", _".repeat(count)))
+    });
+    let (mut text, mut origins) = (source.text.to_owned(), source.origins.to_vec());
+    for (offset, arguments) in insertions.unique().sorted().rev() {
+        text.insert_str(offset, &arguments);
+        let later = origins.iter_mut().filter(|it| it.0 > offset);
+        later.for_each(|it| it.0 += arguments.len());
+    }
+    if text == source.text {
+        return None;
+    }
+    Some((text, origins))
+}
+
+fn has_code(error: &Diagnostic, code: &str) -> bool {
+    error.code.as_ref().is_some_and(|it| it.code == code)
+}
+
 fn without_reference(errors: &[Diagnostic]) -> Difference {
     let span = errors
         .iter()
@@ -125,20 +163,15 @@ fn without_reference(errors: &[Diagnostic]) -> Difference {
 }
 
 fn pointed_at_by(error: &Diagnostic) -> Divergence {
-    let is_dropped_early = error.code.as_ref().is_some_and(|it| it.code == "E0716");
-    let temporaries = error
-        .spans
-        .iter()
-        .filter(|it| it.is_primary && is_dropped_early);
-    let temporaries = temporaries.map(|span| {
-        Sighting::MadeAt(Position {
-            line: span.line_end,
-            column: span.column_end.saturating_sub(1),
-        })
-    });
-    Divergence {
-        lines: error.spans.iter().map(|it| it.line_start).collect(),
-        temporaries: temporaries.collect(),
-        ..Divergence::default()
+    let mut divergence = Divergence::default();
+    for span in &error.spans {
+        let is_temporary = span.is_primary && has_code(error, "E0716");
+        let span = span_in_root(span);
+        divergence.lines.push(span.line_start);
+        if is_temporary {
+            let (line, column) = (span.line_end, span.column_end.saturating_sub(1));
+            divergence.temporaries.push(Sighting::MadeAt(Position { line, column }));
+        }
     }
+    divergence
 }

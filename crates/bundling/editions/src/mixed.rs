@@ -10,6 +10,8 @@ use itertools::Itertools;
 use proc_macro2::{TokenStream, TokenTree};
 use syntax::tokens::{trees, Shapes};
 
+use crate::ir::Position;
+
 /// How many tokens `crate::mark! { .. }` puts before its contents.
 const TOKENS_OF_A_CALL: usize = 6;
 
@@ -51,6 +53,13 @@ impl MixedText<'_> {
         let count = self.origins.partition_point(|&(start, _)| start <= offset);
         let origin = self.origins.get(count.saturating_sub(1));
         origin.map_or(self.edition, |it| it.1).max(Edition::E2018)
+    }
+
+    pub(crate) fn offset_of(&self, position: Position) -> Option<usize> {
+        let lines = self.text.split_inclusive('\n');
+        let start: usize = lines.take(position.line.checked_sub(1)?).map(str::len).sum();
+        let mut characters = self.text[start..].char_indices();
+        Some(start + characters.nth(position.column.checked_sub(1)?)?.0)
     }
 
     pub(crate) fn reference(&self) -> Reference {

@@ -117,6 +117,7 @@ impl Probe {
             return Ok(Err(report.errors().collect()));
         }
         let ir = self.folder.join(CRATE_NAME).with_extension("ll");
-        Ok(Ok(fs::read_to_string(ir)?))
+        // An `invoke` takes two lines, and is easier to read as one.
+        Ok(Ok(fs::read_to_string(ir)?.replace("\n          to label", " to label")))
     }
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::process::{Command, ExitStatus, Stdio};
 
 use anyhow::Result;
-use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
+use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
 
 use crate::Task;
 
@@ -54,4 +54,11 @@ impl Report {
             .filter(|it| it.level == DiagnosticLevel::Error);
         errors.filter(|it| !it.message.starts_with("aborting due to"))
     }
+}
+
+/// For a span inside another crate's macro, that of its call in the file that was compiled.
+pub fn span_in_root(span: &DiagnosticSpan) -> &DiagnosticSpan {
+    let calls = || std::iter::successors(Some(span), |it| Some(&it.expansion.as_ref()?.span));
+    let root = &calls().last().unwrap_or(span).file_name;
+    calls().find(|it| it.file_name == *root).unwrap_or(span)
 }

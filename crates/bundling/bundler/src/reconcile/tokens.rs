@@ -9,8 +9,10 @@ use crate::emit::{Listing, Part};
 /// Where each token of a part is in its text, and where it was written.
 pub fn pairs_in(part: &Part) -> Vec<(Span, Span)> {
     let (mut printed, mut written) = (Vec::new(), Vec::new());
-    list(part.text.parse().unwrap_or_default(), &mut printed);
-    list(part.code.clone(), &mut written);
+    if !part.code.is_empty() {
+        list(part.text.parse().unwrap_or_default(), &mut printed);
+        list(part.code.clone(), &mut written);
+    }
     let mut written = written.into_iter().peekable();
     // Printing adds a few tokens, such as parentheses, and loses none.
     let pairs = printed.into_iter().filter_map(|(text, printed)| {
@@ -48,11 +50,21 @@ pub fn source_of_line(listing: &Listing, mut line: usize, tree: &Tree) -> Option
         line -= if is_inside { 0 } else { count };
         is_inside
     })?;
+    let lines = source_lines(part, tree);
+    Some(part.origin.at_line(lines[line.saturating_sub(1)]))
+}
+
+/// For each line of a part, the line that it was written on; failing that, its item's first line.
+pub fn source_lines(part: &Part, tree: &Tree) -> Vec<usize> {
     let node = &tree[part.node];
-    let on_line = pairs_in(part)
-        .into_iter()
-        .filter(|it| it.0.start().line == line);
-    let mut lines = on_line.map(|(_, written)| written.start().line);
-    let line = lines.find(|it| (node.origin.line..=node.last_line).contains(it));
-    Some(node.origin.at_line(line.unwrap_or(node.origin.line)))
+    let mut lines = vec![part.origin.line; part.text.lines().count()];
+    // Going backwards lets the first token of a line decide.
+    for (printed, written) in pairs_in(part).into_iter().rev() {
+        let is_own = !written.byte_range().is_empty() && !node.is_generated;
+        let line = written.start().line;
+        if is_own && (node.origin.line..=node.last_line).contains(&line) {
+            lines[printed.start().line - 1] = line;
+        }
+    }
+    lines
 }

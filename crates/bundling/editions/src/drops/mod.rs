@@ -13,7 +13,7 @@ use itertools::Itertools;
 
 use self::constructs::{Bytes, Choice, Constructs};
 use self::edits::{Edits, Layer};
-use crate::ir::{Position, Sighting};
+use crate::ir::Sighting;
 use crate::mixed::MixedText;
 
 /// The constructs of a bundle, and which of them have been chosen for rewriting.
@@ -77,20 +77,15 @@ impl<'a> Rewrites<'a> {
     }
 
     fn temporary_at(&self, sighting: Sighting) -> Option<usize> {
-        let offset_of = |Position { line, column }| {
-            let start = *self.line_starts.get(line - 1)?;
-            let mut characters = self.source.text[start..].char_indices();
-            Some(start + characters.nth(column.checked_sub(1)?)?.0)
-        };
         // An inner one comes before those around it.
         let mut all = self.all.temporaries.iter();
         match sighting {
             Sighting::MadeAt(position) => {
-                let offset = offset_of(position)?;
+                let offset = self.source.offset_of(position)?;
                 all.position(|it| it.value.contains(&offset))
             }
             Sighting::PassedAt(position) => {
-                let offset = offset_of(position)?;
+                let offset = self.source.offset_of(position)?;
                 all.position(|it| it.call == offset)
             }
         }

@@ -122,13 +122,6 @@ impl<'t> Reader<'t, '_> {
         for line in lines {
             let instruction = line.trim_start();
             let mut labels = instruction.split("label %").skip(1).map(symbol_at);
-            // A drop that unwinds is a panic inside a destructor, which is not followed.
-            let last = block.steps.last().map(|step| step.action);
-            if instruction.starts_with("to ") && matches!(last, Some(Action::Drop(..))) {
-                successors.extend(labels.next());
-            } else {
-                successors.extend(labels);
-            }
             if let Some(condition) = instruction.strip_prefix("br i1 %") {
                 block.tested_flag = self.loads.get(symbol_at(condition)).copied();
             } else if let Some(action) = self.read_instruction(instruction) {
@@ -136,7 +129,13 @@ impl<'t> Reader<'t, '_> {
                     action,
                     instruction,
                 });
+                // A drop that unwinds is a panic inside a destructor, which is not followed.
+                if matches!(action, Action::Drop(..)) {
+                    successors.extend(labels.next());
+                    continue;
+                }
             }
+            successors.extend(labels);
         }
         (block, successors)
     }
