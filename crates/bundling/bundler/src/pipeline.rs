@@ -53,7 +53,7 @@ pub fn bundle(project: &Project, binary: Binary, options: &Options) -> Result<Bu
         Ok(Bundle {
             edition: settings.edition,
             warnings: [mismatches, draft.warnings, differences].concat(),
-            sources: SourceMap::of(&draft.listing),
+            sources: SourceMap::of(&draft.listing, resolver.tree),
             site_crates,
             toolchain: aligned.toolchain.map(Arc::new),
             is_in_doubt: !draft.kept.dropped_for_argument.is_empty()

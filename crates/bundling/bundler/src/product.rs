@@ -7,10 +7,13 @@ use std::sync::Arc;
 
 use anyhow::{bail, Context, Result};
 use cargo_metadata::Edition;
+use program::tree::Tree;
+use project::cargo::CrateId;
 use project::origin::{identity_of, Origin};
 use project::{Diagnostic, Remedy};
 
 use crate::emit::{program_in_title, Listing};
+use crate::reconcile::source_lines;
 use crate::site_crates::SiteCrates;
 use crate::toolchain::Toolchain;
 
@@ -39,6 +42,8 @@ pub struct SourceMap(Vec<Stretch>);
 struct Stretch {
     last_line: usize,
     origin: Origin,
+    /// Where each of its lines was written. Finding that takes time, so only the binary has it.
+    lines: Vec<usize>,
 }
 
 impl Bundle {
@@ -104,20 +109,29 @@ fn write_whole(file: &Path, text: &str) -> io::Result<()> {
 }
 
 impl SourceMap {
-    pub fn of(listing: &Listing) -> Self {
+    pub fn of(listing: &Listing, tree: &Tree) -> Self {
         let stretches = listing.parts.iter().scan(0, |lines, part| {
             *lines += part.text.matches('\n').count();
             Some(Stretch {
                 last_line: *lines,
                 origin: part.origin.clone(),
+                lines: match part.krate {
+                    CrateId::BINARY => source_lines(part, tree),
+                    _ => Vec::new(),
+                },
             })
         });
         Self(stretches.collect())
     }
 
-    /// The item that this line of the bundle came from, counting from 1.
+    /// The line, or else the item, that this line of the bundle came from, counting from 1.
     pub fn item_at(&self, line: usize) -> Option<Origin> {
         let stretch = self.0.iter().find(|it| it.last_line >= line)?;
-        Some(stretch.origin.clone())
+        let exact = stretch.lines.iter().nth_back(stretch.last_line - line);
+        Some(
+            stretch
+                .origin
+                .at_line(*exact.unwrap_or(&stretch.origin.line)),
+        )
     }
 }

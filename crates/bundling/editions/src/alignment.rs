@@ -70,7 +70,14 @@ pub fn align(source: &MixedText, rustc: &Rustc) -> Result<Alignment> {
             Err(errors) => match with_inferred_arguments(source, errors) {
                 Some((text, origins)) => {
                     let (text, origins) = (&text, &origins);
-                    return align(&MixedText { text, origins, ..*source }, rustc);
+                    return align(
+                        &MixedText {
+                            text,
+                            origins,
+                            ..*source
+                        },
+                        rustc,
+                    );
                 }
                 None => continue,
             },
@@ -126,13 +133,19 @@ impl Difference {
 /// parsed::<u32>(row, f)
 /// parsed::<u32, _>(row, f)
 /// ```
-fn with_inferred_arguments(source: &MixedText, errors: &[Diagnostic]) -> Option<(String, Vec<(usize, Edition)>)> {
+fn with_inferred_arguments(
+    source: &MixedText,
+    errors: &[Diagnostic],
+) -> Option<(String, Vec<(usize, Edition)>)> {
     let too_few = errors.iter().filter(|it| has_code(it, "E0107"));
     let suggestions = too_few.flat_map(|it| &it.children).flat_map(|it| &it.spans);
     let insertions = suggestions.filter_map(|span| {
         let count = span.suggested_replacement.as_ref()?.matches(',').count();
         let (line, column) = (span.line_start, span.column_start);
-        Some((source.offset_of(Position { line, column })?, ", _".repeat(count)))
+        Some((
+            source.offset_of(Position { line, column })?,
+            ", _".repeat(count),
+        ))
     });
     let (mut text, mut origins) = (source.text.to_owned(), source.origins.to_vec());
     for (offset, arguments) in insertions.unique().sorted().rev() {
@@ -170,7 +183,9 @@ fn pointed_at_by(error: &Diagnostic) -> Divergence {
         divergence.lines.push(span.line_start);
         if is_temporary {
             let (line, column) = (span.line_end, span.column_end.saturating_sub(1));
-            divergence.temporaries.push(Sighting::MadeAt(Position { line, column }));
+            divergence
+                .temporaries
+                .push(Sighting::MadeAt(Position { line, column }));
         }
     }
     divergence

@@ -57,7 +57,10 @@ impl MixedText<'_> {
 
     pub(crate) fn offset_of(&self, position: Position) -> Option<usize> {
         let lines = self.text.split_inclusive('\n');
-        let start: usize = lines.take(position.line.checked_sub(1)?).map(str::len).sum();
+        let start: usize = lines
+            .take(position.line.checked_sub(1)?)
+            .map(str::len)
+            .sum();
         let mut characters = self.text[start..].char_indices();
         Some(start + characters.nth(position.column.checked_sub(1)?)?.0)
     }

@@ -118,6 +118,8 @@ impl Probe {
         }
         let ir = self.folder.join(CRATE_NAME).with_extension("ll");
         // An `invoke` takes two lines, and is easier to read as one.
-        Ok(Ok(fs::read_to_string(ir)?.replace("\n          to label", " to label")))
+        Ok(Ok(
+            fs::read_to_string(ir)?.replace("\n          to label", " to label")
+        ))
     }
 }
