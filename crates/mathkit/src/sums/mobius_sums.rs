@@ -27,7 +27,7 @@ pub fn mertens(up_to: u64) -> i64 {
 }
 
 impl QuotientSums<i64> {
-    /// [`mertens`] at every quotient of `up_to`, in less than twice the time of one call.
+    /// [`mertens`] at every quotient of `up_to`, in about twice the time of one call.
     ///
     /// # Panics
     ///

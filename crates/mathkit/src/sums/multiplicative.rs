@@ -74,8 +74,10 @@ where
     /// As that does.
     ///
     /// ```
+    /// use mathkit::QuotientSums;
+    ///
     /// // The number of divisors is 2 at a prime, and k + 1 at pᵏ.
-    /// let sums = mathkit::QuotientSums::multiplicative(100, i128::from, &[2], |_, k| (k + 1).into());
+    /// let sums = QuotientSums::multiplicative(100, i128::from, &[2], |_, k| (k + 1).into());
     /// assert_eq!((sums.at(10), sums.at(100)), (27, 482));
     /// ```
     #[track_caller]
@@ -131,7 +133,8 @@ where
 }
 
 /// The sum over the composites up to `prime`·`quotient` whose smallest factor is `prime`. `values`
-/// are f at its powers, and `above(v)` is the sum over the numbers in 2..=v with only larger factors.
+/// are f at its powers, and `above(v)` is the sum over the numbers in 2..=v with only larger
+/// factors.
 #[inline(always)]
 fn multiples<T>(prime: u64, values: &[T], mut quotient: u64, above: impl Fn(u64) -> T) -> T
 where

@@ -115,8 +115,8 @@ where
     }
 }
 
-/// The function that takes v to the sum of k^`degree` over `1..=v`, for a degree above 0 and with no
-/// division in `T`.
+/// The function that takes v to the sum of k^`degree` over `1..=v`, for a degree above 0 and with
+/// no division in `T`.
 ///
 /// A power is a sum of falling factorials, with Stirling's numbers as weights. That of length j
 /// sums to (v + 1)·v⋯(v + 1 − j) / (j + 1), and j + 1 divides one of those factors.

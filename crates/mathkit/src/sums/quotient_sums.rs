@@ -40,8 +40,8 @@ pub struct QuotientSums<T> {
 }
 
 impl<T: Copy> QuotientSums<T> {
-    /// Takes the sum up to v from `sum_up_to(v)`, which is called for each quotient v of `up_to`, in
-    /// ascending order. `T`'s default must be its zero.
+    /// Takes the sum up to v from `sum_up_to(v)`, which is called for each quotient v of `up_to`,
+    /// in ascending order. `T`'s default must be its zero.
     ///
     /// Time and memory: O(√n) for n = `up_to`.
     ///

@@ -27,7 +27,7 @@ pub fn sum_totient(up_to: u64) -> u128 {
 }
 
 impl QuotientSums<i128> {
-    /// [`sum_totient`] at every quotient of `up_to`, in less than twice the time of one call.
+    /// [`sum_totient`] at every quotient of `up_to`, in about twice the time of one call.
     ///
     /// # Panics
     ///

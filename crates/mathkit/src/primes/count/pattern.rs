@@ -33,6 +33,7 @@ impl<W: Weight> Pattern<W> {
         let whole = periods * PERIOD;
         // n and `whole` − n are both in the pattern or both out, so the mean is half of `whole`.
         let in_whole = i128::from(periods * PER_PERIOD) * i128::from(W::of(whole / 2));
+        // The last period is the first, moved up by `whole`.
         let shift = i128::from(W::of(whole)) - i128::from(W::of(0));
         in_whole
             + shift * i128::from(self.counts.up_to(rest))

@@ -86,6 +86,7 @@ impl<W: Weight> Tally<W> {
     }
 }
 
+/// The eight bytes from byte 8·`index`, as [`WORD_UP_TO`] orders their bits.
 #[inline(always)]
 pub(super) fn word(bytes: &[u8], index: usize) -> u64 {
     u64::from_le_bytes(bytes[8 * index..8 * index + 8].try_into().unwrap())
