@@ -39,7 +39,7 @@ fn a_file_that_is_not_used_as_it_was_meant_is_no_pass() {
         ),
         (
             "submissions/submissions.yaml",
-            "accepted: {secret/3: {required: AC}}",
+            "accepted: {secret/3: {permitted: AC}}",
             "matches no case",
         ),
         ("data/secret/3.IN", "3", "not played: data/secret/3.IN"),
@@ -117,10 +117,15 @@ fn what_does_no_harm_is_no_fault() {
         ("data/secret/README.md", ""),
         ("data/sample/1.interaction", ""),
         ("data/sample/1.ans", ""),
+        ("data/secret/2.in.download", ""),
+        ("data/secret/2.ans.download", ""),
         ("data/secret/2.files/given.in", ""),
         ("submissions/accepted/a.scala", ""),
     ] {
         package.write(file, text);
+    }
+    for broken in ["p/problem.pdf", "p/data/secret/.#1.in"] {
+        std::os::unix::fs::symlink("nowhere", package.0.path().join(broken)).unwrap();
     }
     let rows = [
         "unknown key \"verified\"",

@@ -106,11 +106,21 @@ pub fn seconds(seconds: f64) -> Result<Duration> {
 }
 
 fn walk(walk: WalkDir) -> impl Iterator<Item = Result<PathBuf>> {
-    let is_auxiliary = |name: &OsStr| {
+    let is_auxiliary = |path: &Path| {
+        let name = path.file_name().unwrap_or_default();
         name == "__pycache__" || matches!(name.as_encoded_bytes(), [b'.' | b'-', ..])
     };
     let entries = walk.follow_links(true).sort_by_file_name().into_iter();
-    entries
-        .filter_entry(move |entry| entry.depth() == 0 || !is_auxiliary(entry.file_name()))
-        .map(|entry| Ok(entry.map_err(|error| anyhow!("{error}"))?.into_path()))
+    let entries = entries.filter_entry(move |it| it.depth() == 0 || !is_auxiliary(it.path()));
+    entries.filter_map(move |entry| match entry {
+        Ok(entry) => Some(Ok(entry.into_path())),
+        Err(error) => match error.path() {
+            // An editor's lock is such a link.
+            Some(link) if link.is_symlink() && is_auxiliary(link) => None,
+            Some(link) if link.is_symlink() && !link.exists() => {
+                Some(Err(anyhow!("the link {} is broken", link.display())))
+            }
+            _ => Some(Err(anyhow!("{error}"))),
+        },
+    })
 }

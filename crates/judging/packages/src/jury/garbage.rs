@@ -17,7 +17,7 @@ use super::Jury;
 
 const GARBAGE: &[u8] = b"%garbage%\n";
 /// A validator may loop at the end of its input, so it gets little time for each reply.
-const REPLY_TIME: Duration = Duration::from_secs(1);
+const REPLY_TIME: Duration = Duration::from_secs(3);
 
 impl Jury {
     /// What is wrong with how the validator takes garbage, or else an empty output.

@@ -173,8 +173,10 @@ impl<'a> Problem<'a> {
                 Severity::Unchecked.on(Topic::Judging, text)
             }));
         }
-        for folder in files::entries(self.root)?.iter().filter(|it| it.is_dir()) {
-            let name = files::name_in(self.root, folder);
+        // A broken link to a statement is no reason to refuse the package.
+        let entries = self.root.read_dir()?.flatten().map(|entry| entry.path());
+        for folder in entries.filter(|it| it.is_dir()).sorted() {
+            let name = files::name_in(self.root, &folder);
             if let Some(meant) = meant(&name, OPTIONAL_FOLDERS) {
                 let text = format!("the folder {name} is ignored; is it {meant}?");
                 remarks.push(Severity::Unchecked.on(Topic::Judging, text));

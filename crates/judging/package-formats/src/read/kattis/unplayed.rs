@@ -59,8 +59,11 @@ pub fn first_few(names: &[String]) -> String {
     names.iter().take(NAMED_FILES).join(", ") + more
 }
 
-/// A sample may be there only for the statement, with no input.
+/// A file may be there only to be shown, and so may a whole sample that has no input.
 fn is_illustration(file: &Path) -> bool {
+    if files::has_ending(file, &["statement", "download"]) {
+        return true;
+    }
     let name = file.file_name().unwrap_or_default().to_string_lossy();
     let base: PathBuf = file.with_file_name(name.split('.').next().unwrap_or_default());
     let mut shown = ["interaction", "in.statement"].into_iter();
