@@ -100,7 +100,7 @@ fn check_with_compares_the_two_builds() {
     project.bundled("--check-with input.txt");
     project.write("kit/src/lib.rs", "pub mod maths { pub fn double(_: usize) -> &'static str { std::any::type_name::<S>() } struct S; }");
     project.assert_refused(
-        "--check-with input.txt",
+        "--check-with input.txt --allow-differences",
         [
             "warning:",
             "line 1 of the output differs",
@@ -116,7 +116,11 @@ fn check_with_compares_the_two_builds() {
 #[test]
 fn check_with_holds_a_folder_of_samples_to_their_answers() {
     let project = Project::from_script(ONE_BINARY);
-    for (file, text) in [("1.in", "abc\n"), ("1.out", "6.01\r\n"), ("2.in", "a\n")] {
+    for (file, text) in [
+        ("1.in", "\u{feff}abc\r\n"),
+        ("1.out", "6.01\r\n"),
+        ("2.in", "a\n"),
+    ] {
         project.write(&format!("samples/{file}"), text);
     }
     let said = project

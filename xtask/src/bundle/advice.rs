@@ -2,6 +2,7 @@
 
 use bundler::{CrateSize, Diagnostic, Progress, Remedy};
 use itertools::Itertools;
+use report::{Column, Line, Table};
 
 use crate::messages::tell;
 
@@ -41,7 +42,7 @@ fn with_flags(remedy: &Remedy) -> Option<String> {
         Remedy::WriteElsewhere => "choose another --out",
         Remedy::AskWhy(sizes) => &format!(
             "--why ITEM shows what keeps a crate, module or function in it\n{}",
-            size_table(sizes).trim_end()
+            size_table(sizes)
         ),
         Remedy::Minify => "--minify shrinks the libraries",
         Remedy::DescribeSite => "if the judge takes more, or has one of these crates, say so with --site, --max-bytes or --provided",
@@ -61,18 +62,19 @@ fn with_flags(remedy: &Remedy) -> Option<String> {
 }
 
 fn size_table(sizes: &[CrateSize]) -> String {
-    let mut table = format!("{:>9}  crate or module\n", "bytes");
+    let mut rows = vec![vec!["bytes".to_owned(), "crate or module".to_owned()]];
     for CrateSize {
         bytes,
         name,
         modules,
     } in sizes
     {
-        table += &format!("{bytes:>9}  {name}\n");
+        rows.push(vec![bytes.to_string(), name.clone()]);
         for (bytes, module) in modules.iter().filter(|_| modules.len() > 1) {
             let suffix = if module == name { " (root)" } else { "" };
-            table += &format!("{bytes:>9}    {module}{suffix}\n");
+            rows.push(vec![bytes.to_string(), format!("  {module}{suffix}")]);
         }
     }
-    table
+    let lines = Table::new([Column::Right(9), Column::Left(0)]).rows(&rows);
+    lines.iter().map(Line::as_str).join("\n")
 }

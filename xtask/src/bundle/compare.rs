@@ -1,17 +1,19 @@
 //! `--check-with`: runs the bundle on samples, against their answers and against cargo's build.
 
+use std::io::Write;
 use std::path::Path;
 use std::process::ExitStatus;
 
 use anyhow::{bail, ensure, Context, Result};
+use bundler::Request;
 use itertools::{EitherOrBoth, Itertools};
-use runner::{CaseFiles, Comparison, Limits, Program};
+use runner::{CaseFiles, CaseText, Comparison, Limits, Program};
 
 use crate::messages::warn;
 
 /// The inputs to check a bundle on.
 pub struct Samples {
-    cases: Vec<CaseFiles>,
+    cases: Vec<(CaseFiles, CaseText)>,
     comparison: Comparison,
     /// A folder's samples have to be solved. A lone input only has to be treated as cargo's build does.
     must_be_solved: bool,
@@ -20,22 +22,28 @@ pub struct Samples {
 impl Samples {
     pub fn find(path: &Path, tolerance: Option<runner::Tolerance>) -> Result<Self> {
         let cases = runner::find_cases(path)?;
-        for CaseFiles { input, .. } in &cases {
-            let opened = std::fs::File::open(input);
-            opened.with_context(|| format!("cannot read the input file {}", input.display()))?;
-        }
+        let texts: Vec<_> = cases.iter().map(CaseText::read).try_collect()?;
         Ok(Self {
-            cases,
+            cases: cases.into_iter().zip(texts).collect(),
             comparison: tolerance.map(Comparison::within).unwrap_or_default(),
             must_be_solved: path.is_dir(),
         })
     }
 
     /// Fails on the first difference, and otherwise says what was checked.
-    pub fn check(&self, original: &Path, bundled: &Path) -> Result<String> {
+    pub fn check(&self, request: &Request, bundled: &Path) -> Result<String> {
+        let program = |executable: &Path| {
+            let secrets = runner::case_secrets(self.cases.iter().map(|it| &it.0));
+            Program::new(executable).hiding(secrets)
+        };
+        let variables = request.variables_of_original()?.into_iter();
+        let original = variables.fold(program(&request.build_original()?), |it, (name, value)| {
+            it.env(name, value)
+        });
+        let bundled = program(bundled);
         let mut answered = 0;
-        for case in &self.cases {
-            let is_answered = self.check_case(case, original, bundled);
+        for (case, text) in &self.cases {
+            let is_answered = self.check_case(case, text, &original, &bundled);
             answered +=
                 usize::from(is_answered.with_context(|| format!("on {}", case.input.display()))?);
         }
@@ -51,9 +59,15 @@ impl Samples {
     }
 
     /// Whether the case has an answer, which the bundle gave.
-    fn check_case(&self, case: &CaseFiles, original: &Path, bundled: &Path) -> Result<bool> {
-        let (expected_status, expected) = run(original, &case.input).context("cargo's build")?;
-        let (status, output) = run(bundled, &case.input).context("the bundle")?;
+    fn check_case(
+        &self,
+        case: &CaseFiles,
+        text: &CaseText,
+        original: &Program,
+        bundled: &Program,
+    ) -> Result<bool> {
+        let (expected_status, expected) = run(original, &text.input).context("cargo's build")?;
+        let (status, output) = run(bundled, &text.input).context("the bundle")?;
         same_lines(&expected, &output)?;
         ensure!(
             status == expected_status,
@@ -63,12 +77,10 @@ impl Samples {
             status.success() || !self.must_be_solved,
             "it ends with {status}, as cargo's build does"
         );
-        let Some(file) = &case.answer else {
+        let (Some(file), Some(answer)) = (&case.answer, &text.answer) else {
             return Ok(false);
         };
-        let answer =
-            std::fs::read(file).with_context(|| format!("cannot read {}", file.display()))?;
-        let Some(difference) = self.comparison.first_difference(&answer, &output) else {
+        let Some(difference) = self.comparison.first_difference(answer, &output) else {
             return Ok(true);
         };
         let complaint = format!("wrong answer, against {}: {difference}", file.display());
@@ -109,9 +121,11 @@ fn shown(line: Option<&[u8]>) -> String {
     })
 }
 
-fn run(program: &Path, input: &Path) -> Result<(ExitStatus, Vec<u8>)> {
+fn run(program: &Program, input: &[u8]) -> Result<(ExitStatus, Vec<u8>)> {
     let limits = Limits::of_statement(30, 4096).with_output_mib(256);
-    let captured = runner::capture(&Program::new(program), Some(input), limits)?;
+    let mut copy = tempfile::NamedTempFile::new()?;
+    copy.write_all(input)?;
+    let captured = runner::capture(program, Some(copy.path()), limits)?;
     let status = captured.status.context(captured.report.outcome.reason)?;
     Ok((status, captured.output))
 }

@@ -152,7 +152,7 @@ impl<'p> Job<'p> {
             warn(&compiled.warnings);
             let executable = compiled.executable();
             if let Some(samples) = &self.samples {
-                let checked = samples.check(&self.request.build_original()?, &executable)?;
+                let checked = samples.check(&self.request, &executable)?;
                 tell(format_args!("{}: {checked}", self.name()));
             }
             games = self

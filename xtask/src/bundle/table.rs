@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use report::{Column, Table};
 use trial::Summary;
 
 pub struct Row {
@@ -12,28 +13,31 @@ pub struct Row {
 }
 
 pub fn render(rows: &[Row]) -> String {
-    let here = std::env::current_dir().unwrap_or_default();
-    let name_of = |row: &Row| {
-        row.file
-            .strip_prefix(&here)
-            .unwrap_or(&row.file)
-            .display()
-            .to_string()
-    };
-    let Some(width) = rows.iter().map(|row| name_of(row).chars().count()).max() else {
+    if rows.is_empty() {
         return String::new();
-    };
-    let mut table = format!("{:width$}    bytes", "file");
+    }
+    let here = std::env::current_dir().unwrap_or_default();
+    let mut titles = vec!["file", "bytes"];
     if rows.iter().any(|row| row.games.is_some()) {
-        table += "  cases won  most questions  slowest";
+        titles.extend(["cases won", "most questions", "slowest"]);
     }
+    let mut cells = vec![titles.into_iter().map(str::to_owned).collect()];
     for row in rows {
-        table += &format!("\n{:width$}  {:>7}", name_of(row), row.bytes);
-        if let Some(games) = &row.games {
-            let won = format!("{}/{}", games.won, games.played);
-            let (questions, millis) = (games.most_questions, games.slowest.as_millis());
-            table += &format!("  {won:>9}  {questions:>14}  {millis:>4} ms");
-        }
+        let file = row.file.strip_prefix(&here).unwrap_or(&row.file);
+        let of_games = row.games.iter().flat_map(|games| {
+            [
+                format!("{}/{}", games.won, games.played),
+                games.most_questions.to_string(),
+                format!("{} ms", games.slowest.as_millis()),
+            ]
+        });
+        let of_file = [file.display().to_string(), row.bytes.to_string()];
+        cells.push(of_file.into_iter().chain(of_games).collect());
     }
-    table + "\n"
+    let columns = [Column::Left(0)].into_iter().chain([Column::Right(7); 4]);
+    let lines = Table::new(columns).rows(&cells);
+    lines
+        .iter()
+        .map(|line| format!("{}\n", line.as_str()))
+        .collect()
 }

@@ -18,7 +18,12 @@
 
 #![warn(missing_docs)]
 
+mod differences;
+mod draft;
 mod emit;
+mod findings;
+mod fold;
+mod licence;
 mod logging;
 mod mismatches;
 mod options;
@@ -27,9 +32,11 @@ mod platform;
 mod product;
 mod reconcile;
 mod refusals;
+mod relocate;
 mod remedies;
 mod request;
 mod site_crates;
+mod solution;
 mod toolchain;
 mod verify;
 

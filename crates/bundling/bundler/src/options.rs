@@ -26,27 +26,17 @@ pub struct Options {
 }
 
 impl Options {
-    /// `differences` as warnings if they are allowed, and otherwise the refusal of the first, with
-    /// the next few as its notes.
+    /// `differences` as warnings if they are allowed, and otherwise as one refusal.
     pub(crate) fn admit(
         &self,
         differences: Vec<Diagnostic>,
     ) -> Result<Vec<Diagnostic>, Diagnostic> {
-        const MAX_NOTES: usize = 3;
         if self.allows_differences {
             return Ok(differences);
         }
-        let mut differences = differences.into_iter();
-        let Some(mut first) = differences.next() else {
-            return Ok(Vec::new());
-        };
-        let without_remedies = |it| Diagnostic {
-            remedies: Vec::new(),
-            ..it
-        };
-        first
-            .notes
-            .extend(differences.take(MAX_NOTES).map(without_remedies));
-        Err(first.with(Remedy::AllowDifferences))
+        match Diagnostic::first_of(differences) {
+            Some(refusal) => Err(refusal.with(Remedy::AllowDifferences)),
+            None => Ok(Vec::new()),
+        }
     }
 }

@@ -1,78 +1,127 @@
 //! Runs the stages in order, from cargo's graph to a text within the site's limit.
+//!
+//! Some needs show only in a later stage, and then the program is loaded again: more of `log` or
+//! `libc`, a later edition, or macros that have to be written out.
 
-use std::sync::Arc;
+use std::collections::BTreeSet;
 
-use anyhow::{bail, Result};
+use anyhow::Result;
 use cargo_metadata::Edition;
-use program::load;
+use program::attributes::{is_export, EXPORTING};
+use program::load::{load, Choices};
 use program::resolve::{Globs, Resolver};
-use project::cargo::{Binary, Config, CrateId, Graph, Project, Supply};
-use project::origin;
-use project::site::System;
+use project::cargo::{unlinked_crates, Binary, Config, CrateId, Graph, Project, Supply};
+use project::site::SizeLimit;
 use project::{Diagnostic, Remedy};
 use prune::{prune, Kept, Tactics};
+use syntax::tokens::anywhere;
 
-use crate::emit::{self, Listing, OutputSettings};
+use crate::draft::{Draft, Program};
+use crate::findings::Findings;
 use crate::logging::Logging;
 use crate::options::Options;
-use crate::product::{Bundle, SourceMap};
-use crate::reconcile::{reconcile, source_of_line, Submission};
+use crate::product::Bundle;
+use crate::reconcile::Submission;
 use crate::site_crates::SiteCrates;
-use crate::{logging, mismatches, platform, refusals};
+use crate::{logging, mismatches};
+use std::sync::Arc;
 
-/// The values of [`Tactics::max_growth`] that a bundle over the limit tries in turn.
-const MACRO_GROWTH_STEPS: [usize; 2] = [4, 1];
+/// Up to this size a table or file is read even if the limit is lower, so that a bundle over the
+/// limit can say where its bytes are.
+const ALWAYS_READ: usize = 200_000;
 
-pub fn bundle(project: &Project, binary: Binary, options: &Options) -> Result<Bundle> {
-    with_pruned_program(project, binary, options, |resolver, kept, settings| {
-        let mut draft = Draft::of(resolver, kept, settings)?.shrunk(resolver, settings, options);
-        let inlined = kept_crates(resolver, &draft.kept);
-        let site_crates = SiteCrates::named_in(&draft.text, resolver.graph, &options.site);
-        let mismatches = mismatches::all(
-            project,
-            resolver.graph,
-            &inlined,
-            &site_crates.linked,
-            options,
-        );
-        draft.check_size(options, &mismatches)?;
-        let mut differences = options.admit(std::mem::take(&mut draft.differences))?;
+pub fn bundle(project: &Project, binary: Binary, options: &Options) -> Result<Bundle, Diagnostic> {
+    let mut written_out = BTreeSet::new();
+    let mut as_written = None;
+    loop {
+        let mut findings = Findings::default();
+        let outcome =
+            with_pruned_program(project, binary, options, &written_out, |program, kept| {
+                finish(program, Draft::of(program, kept, &mut findings)?, &findings)
+            });
+        let outcome = outcome.map_err(Diagnostic::from);
+        if findings.macros_to_write_out.is_subset(&written_out) {
+            return better_of(as_written, outcome);
+        }
+        as_written.get_or_insert(outcome);
+        written_out.extend(findings.macros_to_write_out);
+    }
+}
 
-        let submission = Submission {
-            resolver,
-            kept: &draft.kept,
-            listing: &draft.listing,
-            edition: settings.edition,
-            site_crates: &site_crates,
-        };
-        let aligned = submission.aligned(project, options)?;
-        differences.extend(options.admit(aligned.differences)?);
-        draft.text = aligned.text;
-        draft.check_size(options, &mismatches)?;
-        draft.warn_of_unix(resolver, options);
-        Ok(Bundle {
-            edition: settings.edition,
-            warnings: [mismatches, draft.warnings, differences].concat(),
-            sources: SourceMap::of(&draft.listing, resolver.tree),
-            site_crates,
-            toolchain: aligned.toolchain.map(Arc::new),
-            is_in_doubt: !draft.kept.dropped_for_argument.is_empty()
-                || aligned.is_unchecked && !options.allows_differences,
-            is_downgraded: !newer_crates(resolver, &draft.kept, settings.edition).is_empty(),
-            text: draft.text,
-        })
+/// Writing macros out may fail for reasons of its own, which are of no use to the user.
+fn better_of(
+    as_written: Option<Result<Bundle, Diagnostic>>,
+    written_out: Result<Bundle, Diagnostic>,
+) -> Result<Bundle, Diagnostic> {
+    let is_a_choice =
+        |it: &Remedy| matches!(it, Remedy::AllowDifferences | Remedy::DecideCargoConfig);
+    match (as_written, written_out) {
+        (Some(Err(_)), Err(refusal)) if refusal.remedies.iter().any(is_a_choice) => Err(refusal),
+        (Some(outcome), Err(_)) | (_, outcome) => outcome,
+    }
+}
+
+fn finish(program: &Program, draft: Draft, findings: &Findings) -> Result<Bundle> {
+    let Program {
+        project,
+        resolver,
+        options,
+        edition,
+        ..
+    } = *program;
+    let mut differences = options.admit(findings.differences.clone())?;
+    let mut draft = draft.shrunk(program);
+    let inlined = draft.kept.crates(resolver.tree);
+    let site_crates = SiteCrates::named_in(&draft.text, resolver.graph, &options.site);
+    let mismatches = mismatches::all(
+        project,
+        resolver.graph,
+        &inlined,
+        &site_crates.linked,
+        options,
+    );
+    draft.check_size(options, &mismatches)?;
+
+    let submission = Submission {
+        resolver,
+        kept: &draft.kept,
+        listing: &draft.listing,
+        edition,
+        site_crates: &site_crates,
+    };
+    let aligned = submission.aligned(project, options)?;
+    differences.extend(options.admit(aligned.differences)?);
+    draft.text = aligned.text;
+    draft.check_size(options, &mismatches)?;
+    draft.warn_of_unix(options);
+    Ok(Bundle {
+        edition,
+        warnings: [mismatches, draft.warnings, differences].concat(),
+        origins: draft.listing.origins(),
+        site_crates,
+        toolchain: aligned.toolchain.map(Arc::new),
+        is_in_doubt: !draft.kept.dropped_for_argument.is_empty()
+            || aligned.is_unchecked && !options.allows_differences,
+        is_downgraded: !newer_crates(resolver, &draft.kept, edition).is_empty(),
+        text: draft.text,
     })
 }
 
 pub fn why(project: &Project, binary: Binary, options: &Options, item: &str) -> Result<String> {
-    with_pruned_program(project, binary, options, |resolver, kept, settings| {
-        // The question is also worth asking about what gets a program refused.
-        let kept = match Draft::of(resolver, kept, settings) {
-            Ok(draft) => draft.shrunk(resolver, settings, options).kept,
-            Err(_) => prune(resolver, Tactics::default())?,
-        };
-        prune::explain(resolver, &kept, item)
-    })
+    with_pruned_program(
+        project,
+        binary,
+        options,
+        &BTreeSet::new(),
+        |program, kept| {
+            // The question is also worth asking about what gets a program refused.
+            let kept = match Draft::of(program, kept, &mut Findings::default()) {
+                Ok(draft) => draft.shrunk(program).kept,
+                Err(_) => prune(program.resolver, Tactics::default()),
+            };
+            prune::explain(program.resolver, &kept, item)
+        },
+    )
 }
 
 /// Loads and prunes the program, and hands it to `finish`.
@@ -80,30 +129,41 @@ fn with_pruned_program<T>(
     project: &Project,
     binary: Binary,
     options: &Options,
-    finish: impl FnOnce(&Resolver, Kept, &OutputSettings) -> Result<T>,
+    written_out: &BTreeSet<String>,
+    finish: impl FnOnce(&Program, Kept) -> Result<T>,
 ) -> Result<T> {
     let widened = project.widened_for(binary)?;
     let project = widened.as_ref().unwrap_or(project);
     let mut graph = Graph::of(project, binary, &options.site)?;
     graph.config = Config::of(binary.folder(), options.cargo_config)?;
+    // A cfg that the judge sets too leaves nothing to decide.
+    graph.config.cfgs.retain(|cfg| {
+        !graph
+            .configurations
+            .iter()
+            .all(|it| it.contains(&cfg.as_cfg()))
+    });
     logging::stub_out(&mut graph, Logging::Mute);
     leave_libc_unread(&mut graph);
-    let natural_edition = binary.target.edition.max(Edition::E2021);
-    let mut settings = OutputSettings {
-        edition: options.site.edition.unwrap_or(natural_edition),
-        minify: options.minify,
-        workspace: origin::identity_of(project.metadata.workspace_root.as_ref()),
+    let (SizeLimit::Bytes(limit) | SizeLimit::Characters(limit)) = options.site.limit;
+    let mut choices = Choices {
+        edition: options
+            .site
+            .edition
+            .unwrap_or(binary.target.edition.max(Edition::E2021)),
+        written_out: written_out.clone(),
+        max_piece_size: limit.max(ALWAYS_READ),
     };
-
-    // Only pruning shows whether `libc`, more of `log` or a later edition is needed.
+    let mut knows_links = false;
     loop {
-        log::debug!("loading {} as edition {}", binary.name(), settings.edition);
-        let tree = load::load(project, &graph, settings.edition)?;
+        let edition = choices.edition;
+        log::debug!("loading {} as edition {edition}", binary.name());
+        let (tree, environments) = load(project, &graph, &choices)?;
         let globs = Globs::of(&tree, &graph);
         let resolver = Resolver::new(&tree, &graph, &globs);
-        let kept = prune(&resolver, Tactics::default())?;
+        let kept = prune(&resolver, Tactics::default());
 
-        let mut needed = kept_crates(&resolver, &kept).into_iter();
+        let mut needed = kept.crates(&tree).into_iter();
         if let Some(unread) = needed.find(|&id| graph[id].supply == Supply::Unread) {
             graph.set_supply(unread, Supply::Source);
             continue;
@@ -112,13 +172,46 @@ fn with_pruned_program<T>(
             logging::stub_out(&mut graph, more);
             continue;
         }
-        let newer = newer_crates(&resolver, &kept, settings.edition);
+        let exporting = if knows_links {
+            Vec::new()
+        } else {
+            exporting_libraries(&resolver, &kept)
+        };
+        if !exporting.is_empty() {
+            knows_links = true;
+            let unlinked = unlinked_crates(project, &graph)?;
+            if exporting.iter().any(|id| unlinked.contains(id)) {
+                unlinked.into_iter().for_each(|id| graph.set_unlinked(id));
+                continue;
+            }
+        }
+        let newer = newer_crates(&resolver, &kept, edition);
         if let (Some(&newer), None) = (newer.first(), options.site.edition) {
-            settings.edition = graph[newer].target.edition;
+            choices.edition = graph[newer].target.edition;
             continue;
         }
-        return finish(&resolver, kept, &settings);
+        let program = Program {
+            project,
+            options,
+            resolver: &resolver,
+            environments: &environments,
+            edition,
+        };
+        return finish(&program, kept);
     }
+}
+
+/// The libraries with kept code that takes effect merely by being linked, as an allocator does.
+fn exporting_libraries(resolver: &Resolver, kept: &Kept) -> Vec<CrateId> {
+    let tree = resolver.tree;
+    if !EXPORTING.iter().any(|&it| tree.words.contains(it)) {
+        return Vec::new();
+    }
+    let of_libraries = tree
+        .ids()
+        .filter(|&id| tree[id].krate != CrateId::BINARY && kept.contains(id));
+    let exporting = of_libraries.filter(|&id| anywhere(&tree[id].tokens, is_export));
+    exporting.map(|id| tree[id].krate).collect()
 }
 
 /// `libc` is slow to read, and most programs have it only through code that is pruned, such as
@@ -131,107 +224,9 @@ fn leave_libc_unread(graph: &mut Graph) {
     }
 }
 
-/// The text of one pruning, which may yet be over the limit.
-struct Draft {
-    kept: Kept,
-    listing: Listing,
-    text: String,
-    warnings: Vec<Diagnostic>,
-    /// What may behave differently from cargo's build.
-    differences: Vec<Diagnostic>,
-}
-
-impl Draft {
-    fn of(resolver: &Resolver, kept: Kept, settings: &OutputSettings) -> Result<Self> {
-        let mut obstacles = resolver.tree.obstacles.iter();
-        if let Some((_, refusal)) = obstacles.find(|(&id, _)| kept.contains(id)) {
-            bail!(refusal.clone());
-        }
-        refusals::check_crates(resolver, &kept)?;
-        let reconciled = reconcile(resolver, &kept, settings.edition)?;
-        let (listing, warnings) = emit::emit(resolver, &kept, &reconciled.items, settings)?;
-        Ok(Self {
-            kept,
-            text: listing.text(),
-            listing,
-            differences: reconciled.differences,
-            warnings: warnings.into_iter().map(Diagnostic::new).collect(),
-        })
-    }
-
-    /// The first pruning that fits the limit, or else the smallest.
-    fn shrunk(mut self, resolver: &Resolver, settings: &OutputSettings, options: &Options) -> Self {
-        let growths = [None].into_iter().chain(MACRO_GROWTH_STEPS.map(Some));
-        let steps = itertools::iproduct!([false, true], growths).skip(1);
-        for (drops_unnamed_arguments, max_growth) in steps {
-            if options.site.limit.excess_of(&self.text).is_none() {
-                break;
-            }
-            let tactics = Tactics {
-                max_growth,
-                drops_unnamed_arguments,
-            };
-            let Ok(kept) = prune(resolver, tactics) else {
-                continue;
-            };
-            let terser = Self::of(resolver, kept, settings).ok();
-            self = terser
-                .filter(|it| it.text.len() <= self.text.len())
-                .unwrap_or(self);
-        }
-        for &id in &self.kept.dropped_for_argument {
-            let problem = format!(
-                "to fit the limit, the impls for types of {} that the program never names are left out",
-                resolver.graph[id].name()
-            );
-            self.warnings
-                .push(Diagnostic::new(problem).with(Remedy::CompareWithCargo));
-        }
-        self
-    }
-
-    fn warn_of_unix(&mut self, resolver: &Resolver, options: &Options) {
-        let site = &options.site;
-        if site.system != Some(System::Windows) {
-            return;
-        }
-        for (line, name) in platform::unix_modules_in(&self.text, &site.configurations(|_| true)[0])
-        {
-            let problem = format!(
-                "`std::os::{name}` will not compile on {}, which is reported to build on Windows",
-                site.name
-            );
-            let mut warning = Diagnostic::new(problem)
-                .with_edit("use `std::io::stdin()` and `stdout()`, or put it under `#[cfg(unix)]`");
-            warning.place = source_of_line(&self.listing, line, resolver.tree);
-            self.warnings.push(warning);
-        }
-    }
-
-    /// `notes` may tell why a crate was inlined.
-    fn check_size(&self, options: &Options, notes: &[Diagnostic]) -> Result<()> {
-        let Some(excess) = options.site.limit.excess_of(&self.text) else {
-            return Ok(());
-        };
-        let mut refusal = Diagnostic::new(format!("the bundle is {excess}"))
-            .with(Remedy::AskWhy(self.listing.sizes()));
-        refusal.notes = notes.to_vec();
-        if !options.minify {
-            refusal = refusal.with(Remedy::Minify);
-        }
-        bail!(refusal.with(Remedy::DescribeSite))
-    }
-}
-
-fn kept_crates(resolver: &Resolver, kept: &Kept) -> Vec<CrateId> {
-    let loaded = resolver.tree.crates.iter();
-    let kept = loaded.filter(|(_, krate)| kept.contains(krate.root));
-    kept.map(|(&id, _)| id).collect()
-}
-
 /// The kept crates that were written for a later edition than `edition`.
 fn newer_crates(resolver: &Resolver, kept: &Kept, edition: Edition) -> Vec<CrateId> {
-    let mut crates = kept_crates(resolver, kept);
+    let mut crates = kept.crates(resolver.tree);
     crates.retain(|&id| {
         let krate = &resolver.graph[id];
         krate.supply == Supply::Source && krate.target.edition > edition

@@ -7,13 +7,10 @@ use std::sync::Arc;
 
 use anyhow::{bail, Context, Result};
 use cargo_metadata::Edition;
-use program::tree::Tree;
-use project::cargo::CrateId;
 use project::origin::{identity_of, Origin};
 use project::{Diagnostic, Remedy};
 
-use crate::emit::{program_in_title, Listing};
-use crate::reconcile::source_lines;
+use crate::emit::program_in_title;
 use crate::site_crates::SiteCrates;
 use crate::toolchain::Toolchain;
 
@@ -28,22 +25,13 @@ pub struct Bundle {
     /// Whether only rustc can tell if it is right, as when impls were left out that only inference
     /// could have chosen.
     pub(crate) is_in_doubt: bool,
-    pub(crate) sources: SourceMap,
+    /// Where each line was written.
+    pub(crate) origins: Vec<Origin>,
     pub(crate) site_crates: SiteCrates,
     /// The compiler that has already been set up for it, if any.
     pub(crate) toolchain: Option<Arc<Toolchain>>,
     /// Whether some of it was written for a later edition.
     pub(crate) is_downgraded: bool,
-}
-
-/// Where a bundle's lines came from. Unlike a [`Listing`], it can leave the thread that made it.
-pub struct SourceMap(Vec<Stretch>);
-
-struct Stretch {
-    last_line: usize,
-    origin: Origin,
-    /// Where each of its lines was written. Finding that takes time, so only the binary has it.
-    lines: Vec<usize>,
 }
 
 impl Bundle {
@@ -54,7 +42,7 @@ impl Bundle {
 
     /// Where this line of the bundle was written, counting from 1.
     pub fn source_of(&self, line: usize) -> Option<Origin> {
-        self.sources.item_at(line)
+        self.origins.get(line.checked_sub(1)?).cloned()
     }
 
     /// Writes the bundle to `file`, whole or not at all. If that replaces the bundle of another
@@ -69,7 +57,7 @@ impl Bundle {
             Diagnostic::new(format!("{} {problem}", file.display())).with(Remedy::WriteElsewhere)
         };
         let identity = identity_of(file);
-        if self.sources.0.iter().any(|it| *it.origin.file == identity) {
+        if self.origins.iter().any(|it| *it.file == identity) {
             bail!(refusal("is one of its source files"));
         }
         let cannot_write = || format!("cannot write {}", file.display());
@@ -106,32 +94,4 @@ fn write_whole(file: &Path, text: &str) -> io::Result<()> {
     staged.write_all(text.as_bytes())?;
     staged.persist(file)?;
     Ok(())
-}
-
-impl SourceMap {
-    pub fn of(listing: &Listing, tree: &Tree) -> Self {
-        let stretches = listing.parts.iter().scan(0, |lines, part| {
-            *lines += part.text.matches('\n').count();
-            Some(Stretch {
-                last_line: *lines,
-                origin: part.origin.clone(),
-                lines: match part.krate {
-                    CrateId::BINARY => source_lines(part, tree),
-                    _ => Vec::new(),
-                },
-            })
-        });
-        Self(stretches.collect())
-    }
-
-    /// The line, or else the item, that this line of the bundle came from, counting from 1.
-    pub fn item_at(&self, line: usize) -> Option<Origin> {
-        let stretch = self.0.iter().find(|it| it.last_line >= line)?;
-        let exact = stretch.lines.iter().nth_back(stretch.last_line - line);
-        Some(
-            stretch
-                .origin
-                .at_line(*exact.unwrap_or(&stretch.origin.line)),
-        )
-    }
 }

@@ -1,33 +1,148 @@
 //! Finds kept code that cannot go into the bundle, and says where it is and what to do.
 
-use anyhow::{bail, Result};
 use itertools::Itertools;
+use proc_macro2::{TokenStream, TokenTree};
+use program::environment::Environment;
+use program::load::Environments;
 use program::paths::Path;
 use program::resolve::{Resolver, Target, Viewpoint};
-use program::tree::{Namespace, NodeId};
-use project::cargo::CrateId;
+use program::tree::{Kind, Namespace, NodeId, Tree, WritingOut};
+use project::cargo::{CrateId, Setting};
 use project::origin::Origin;
 use prune::Kept;
-use syntax::tokens::{for_each_level, name_of, Shapes};
+use syntax::tokens::{anywhere, first_where, for_each_level, name_of, string_value, Shapes};
 
-const MAX_PLACES_SHOWN: usize = 4;
+use crate::findings::Findings;
+use crate::fold::Folded;
 
-/// Refuses code that needs a crate which cannot be inlined.
-pub fn check_crates(resolver: &Resolver, kept: &Kept) -> Result<()> {
-    let Some((&krate, users)) = kept.unavailable.first_key_value() else {
-        return Ok(());
+/// Checks what pruning has kept.
+pub fn check_kept(
+    resolver: &Resolver,
+    kept: &Kept,
+    environments: &Environments,
+    findings: &mut Findings,
+) {
+    let tree = resolver.tree;
+    let of_loading = tree.refusals.iter().filter(|(&id, _)| kept.contains(id));
+    findings
+        .refusals
+        .extend(of_loading.map(|(_, it)| it.clone()));
+    check_crates(resolver, kept, findings);
+    check_calls_among_items(tree, kept, findings);
+    check_split_cfgs(tree, kept, environments, findings);
+}
+
+/// Checks the code that is going to be printed.
+pub fn check_folded(resolver: &Resolver, folded: &Folded, findings: &mut Findings) {
+    let (tree, config) = (resolver.tree, &resolver.graph.config);
+    let undecided = if config.choice.is_none() {
+        &config.cfgs[..]
+    } else {
+        &[]
     };
-    let places = users.iter().map(|&id| mention_of(resolver, krate, id));
-    let name = &resolver.graph[krate].package.name;
-    let problem = format!("this uses a part of `{name}` that its stand-in lacks");
-    let mut all = places.dedup().map(|place| place.diagnostic(&problem));
-    let Some(mut refusal) = all.next() else {
-        return Ok(());
+    for cfg in undecided {
+        let mut versions = folded
+            .iter()
+            .flat_map(|(&id, all)| all.iter().map(move |it| (id, &it.code)));
+        let test = versions.find_map(|(id, code)| {
+            Some(tree.origin_of(id, first_where(code, |level, at| tests(cfg, level, at))?))
+        });
+        findings
+            .refusals
+            .extend(test.map(|origin| cfg.undecided_cfg().at(origin)));
+    }
+}
+
+/// Whether this is a `cfg`, `cfg_attr` or `cfg!` whose condition has `cfg` in it.
+fn tests(cfg: &Setting, level: &[TokenTree], at: usize) -> bool {
+    let is_it = |level: &[TokenTree], at: usize| {
+        let value = level.get(at + 2).filter(|_| level.is_punct(at + 1, '='));
+        level.is_word(at, &cfg.name) && value.and_then(string_value) == cfg.value
     };
-    refusal.notes.extend(all.take(MAX_PLACES_SHOWN - 1));
-    bail!(refusal.with_edit(format!(
-        "set logging up with `{name}::init()` or a `Builder` that writes to standard error"
-    )))
+    let arguments = level.group(at + 1 + usize::from(level.is_punct(at + 1, '!')));
+    (level.is_word(at, "cfg") || level.is_word(at, "cfg_attr"))
+        && arguments.is_some_and(|it| anywhere(&it.stream(), is_it))
+}
+
+/// Refuses code that needs more of a crate than its stand-in has.
+fn check_crates(resolver: &Resolver, kept: &Kept, findings: &mut Findings) {
+    for (&krate, users) in &kept.unavailable {
+        let name = &resolver.graph[krate].package.name;
+        let places = users.iter().map(|&id| mention_of(resolver, krate, id));
+        findings.refusals.extend(places.dedup().map(|place| {
+            place
+                .diagnostic(format!("this uses a part of `{name}` that its stand-in lacks"))
+                .with_edit(format!("set logging up with `{name}::init()` or a `Builder` that writes to standard error"))
+        }));
+    }
+}
+
+fn check_calls_among_items(tree: &Tree, kept: &Kept, findings: &mut Findings) {
+    for &call in kept.calls_as_written.iter().sorted() {
+        if matches!(&tree[call].kind, Kind::Transcription(it) if it.writing_out == WritingOut::Required)
+        {
+            let problem = "this macro call declares a module file or an exported macro, and cannot be written out without changing its meaning";
+            let refusal = tree[call].origin.diagnostic(problem);
+            findings
+                .refusals
+                .push(refusal.with_edit("move that declaration out of the macro"));
+        }
+    }
+}
+
+fn check_split_cfgs(
+    tree: &Tree,
+    kept: &Kept,
+    environments: &Environments,
+    findings: &mut Findings,
+) {
+    let by_macro = kept
+        .macro_calls
+        .iter()
+        .into_group_map_by(|call| call.definition);
+    for (definition, calls) in by_macro.into_iter().sorted_by_key(|it| it.0) {
+        let rules = &tree[definition].tokens;
+        let Some(name) = tree.macro_rules(definition).map(|it| &it.name) else {
+            continue;
+        };
+        if !anywhere(rules, |level, at| {
+            level.is_word(at, "cfg") || level.is_word(at, "cfg_attr")
+        }) {
+            continue;
+        }
+        for call in calls {
+            let caller = &tree[call.node];
+            if splits_a_cfg(&call.arguments, rules, &environments[&caller.krate]) {
+                let problem = format!("`{name}!` assembles a test of a feature or another cfg of cargo's from its arguments");
+                let edit =
+                    "write the `cfg!(..)` or `#[cfg(..)]` whole, in the call or in the macro";
+                findings
+                    .refusals
+                    .push(caller.origin.diagnostic(problem).with_edit(edit));
+                findings.macros_to_write_out.insert(name.clone());
+            }
+        }
+    }
+}
+
+/// Whether a `cfg` that only cargo can decide is split between a call and its macro, so that
+/// neither half can be folded. Whole attributes in the arguments were folded as the file was read.
+fn splits_a_cfg(arguments: &TokenStream, definition: &TokenStream, caller: &Environment) -> bool {
+    let names_an_option = |level: &[TokenTree], at: usize| {
+        level.is_word(at, "feature") && level.is_punct(at + 1, '=')
+            || level
+                .ident(at)
+                .is_some_and(|name| name != "feature" && caller.sets_cfg(&name.to_string()))
+    };
+    let is_split = |level: &[TokenTree], at: usize| {
+        level.is_punct(at, '$')
+            && (names_an_option(level, at.wrapping_sub(2)) || anywhere(arguments, names_an_option))
+    };
+    anywhere(definition, |level, at| {
+        let is_cfg = level.is_word(at, "cfg") || level.is_word(at, "cfg_attr");
+        let predicate = level.group(at + 1).or(level.group(at + 2));
+        is_cfg && predicate.is_some_and(|predicate| anywhere(&predicate.stream(), is_split))
+    })
 }
 
 /// The first line of the item `user` that names something in `krate`.

@@ -1,9 +1,10 @@
 //! The entry point: one binary, the options for it, and what can be done with the two.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 
 use anyhow::{anyhow, Result};
-use project::cargo::{Binary, Project};
+use project::cargo::{Binary, Config, Project};
 use project::Diagnostic;
 
 use crate::options::Options;
@@ -43,8 +44,14 @@ impl<'p> Request<'p> {
     ///
     /// If the program cannot go into one file, or that file is over the site's limit.
     pub fn bundle(&self) -> Result<Bundle, Diagnostic> {
-        on_large_stack(|| pipeline::bundle(self.project, self.binary(), &self.options))
-            .map_err(|error| remedies::with_way_around(error.into(), self.project))
+        on_large_stack(|| {
+            Ok(pipeline::bundle(
+                self.project,
+                self.binary(),
+                &self.options,
+            )?)
+        })
+        .map_err(|error| remedies::with_way_around(error.into(), self.project))
     }
 
     /// Says why `item`, such as `Dsu::new` or a crate's name, is in the bundle: the chain of items
@@ -64,7 +71,17 @@ impl<'p> Request<'p> {
 
     /// Has cargo build the original program for release, and returns the executable.
     pub fn build_original(&self) -> Result<PathBuf> {
-        self.binary().build()
+        self.binary().build_under(self.project, &self.config()?)
+    }
+
+    /// The variables of cargo's configuration that `cargo run` would give the original, unless they
+    /// are dropped.
+    pub fn variables_of_original(&self) -> Result<HashMap<String, String>> {
+        Ok(self.config()?.variables_of_build())
+    }
+
+    fn config(&self) -> Result<Config> {
+        Config::of(self.binary.folder(), self.options.cargo_config)
     }
 }
 

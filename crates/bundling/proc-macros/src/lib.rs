@@ -7,11 +7,11 @@
 //! variables that would otherwise meet.
 
 mod entries;
-mod format_string;
 mod fragments;
 mod hygiene;
 mod library;
 mod marks;
+mod positions;
 mod reply;
 mod request;
 mod server;
@@ -61,6 +61,8 @@ pub struct Macros<'a> {
     libraries: Libraries<'a>,
     /// By the macro's crate and the caller's. A failure is kept, so as to cost one attempt only.
     servers: HashMap<(CrateId, CrateId), Result<Server>>,
+    /// The answers of [`Self::may_read_positions`].
+    read_positions: HashMap<CrateId, bool>,
     pub marks: Marks,
 }
 
@@ -71,8 +73,15 @@ impl<'a> Macros<'a> {
             graph,
             libraries: Libraries::new(project, graph),
             servers: HashMap::new(),
+            read_positions: HashMap::new(),
             marks: Marks::default(),
         }
+    }
+
+    /// Whether the macros of a crate may read a token's file or column, which are not cargo's.
+    pub fn may_read_positions(&mut self, home: CrateId) -> bool {
+        let search = || positions::may_read_positions(self.project, self.graph[home].package);
+        *self.read_positions.entry(home).or_insert_with(search)
     }
 
     pub fn run(&mut self, call: &Invocation) -> Result<TokenStream> {
@@ -80,12 +89,9 @@ impl<'a> Macros<'a> {
             Slot::Occupied(running) => running.into_mut(),
             Slot::Vacant(slot) => {
                 let start = |library| {
-                    Server::start(
-                        self.project,
-                        library,
-                        &self.graph[call.caller],
-                        call.variables,
-                    )
+                    let mut variables = self.graph.config.variables_of_build();
+                    variables.extend(call.variables.clone());
+                    Server::start(self.project, library, &self.graph[call.caller], &variables)
                 };
                 // A stored library stops loading when the compiler is updated.
                 let stored = self.libraries.stored(call.home).map(start);

@@ -4,16 +4,15 @@
 use std::collections::BTreeSet;
 use std::env::consts::{DLL_EXTENSION, DLL_PREFIX, DLL_SUFFIX};
 use std::fs;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{ensure, Context, Result};
+use cache::Cache;
 use cargo_metadata::camino::Utf8Path;
 use cargo_metadata::{Artifact, DependencyKind, Node, PackageId};
 use itertools::Itertools;
-use project::cargo::cargo_variables;
-use project::cargo::{BuildOutput, Checks, Crate, CrateId, Goal, Graph, Project};
+use project::cargo::{cargo_variables, BuildOutput, Checks, Crate, CrateId, Goal, Graph, Project};
 use project::work_folder::WorkFolder;
 use project::Task;
 
@@ -57,15 +56,15 @@ impl<'a> Libraries<'a> {
         let (krate, checked) = (&self.graph[id], &*checked);
         let (artifact, original) = built_for_macros(checked, &krate.package.id)
             .with_context(|| format!("cargo did not build `{}`", krate.package.name))?;
-        let name = format!("{DLL_PREFIX}{:x}{DLL_SUFFIX}", hash((original, DRIVER)));
-        let library = Library {
-            file: self.folder.join(name),
-            rustc: self.rustc()?,
-        };
+        let rustc = self.rustc()?;
+        let flags = self.graph.config.cfg_flags_of_build();
+        let claim = Cache::new(&self.folder).claim((original, &flags, DRIVER))?;
+        let file = claim.path().join(format!("{DLL_PREFIX}macros{DLL_SUFFIX}"));
+        let library = Library { file, rustc };
         let age = |file: &Path| file.metadata().and_then(|it| it.modified()).ok();
         if age(&library.file) <= age(original.as_ref()) {
             let mut rustc = Command::new(&library.rustc);
-            self.add_cargos_options(&mut rustc, krate, artifact, checked);
+            self.add_cargos_options(rustc.args(flags), krate, artifact, checked);
             self.compile(rustc, krate, &library.file)?;
         }
         if let Some(shortcut) = self.shortcut(id) {
@@ -99,9 +98,10 @@ impl<'a> Libraries<'a> {
             sources,
             users.collect_vec(),
             std::env::var_os("RUSTC"),
+            self.graph.config.cfg_flags_of_build(),
             DRIVER,
         );
-        Some(self.folder.join(format!("{:x}.json", hash(key))))
+        Some(self.folder.join(cache::fingerprint(key) + ".json"))
     }
 
     fn node_of(&self, package: &PackageId) -> Option<&'a Node> {
@@ -207,10 +207,4 @@ fn built_for_macros<'b>(
 
 pub(super) fn folder_of(file: &Utf8Path) -> &Utf8Path {
     file.parent().unwrap_or(file)
-}
-
-fn hash(value: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
 }

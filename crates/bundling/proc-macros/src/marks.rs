@@ -6,9 +6,6 @@ use cargo_metadata::Edition;
 use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
 use syntax::tokens::{anywhere, regroup};
 
-/// Built-in macros whose result in an expansion is the place of the outermost call.
-const POSITION_MACROS: [&str; 2] = ["column", "line"];
-
 /// Two variables of one name are the same variable only if they have the same mark.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Mark(usize);
@@ -93,8 +90,9 @@ impl Marks {
             if let TokenTree::Group(group) = &tree {
                 tree = regroup(group, self.erase(&group.stream(), editions));
             }
+            // `line!` gives the line of the outermost call, which is where a mark lies.
             let keeps_span = match &tree {
-                TokenTree::Ident(word) => POSITION_MACROS.iter().any(|it| word == it),
+                TokenTree::Ident(word) => word == "line",
                 TokenTree::Group(group) => group.delimiter() == Delimiter::None,
                 _ => false,
             };

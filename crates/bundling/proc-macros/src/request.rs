@@ -5,6 +5,7 @@ use std::fmt::Write;
 
 use itertools::Itertools;
 use proc_macro2::{Delimiter, LineColumn, Spacing, Span, TokenStream, TokenTree};
+use syntax::visible_impl;
 
 use super::Invocation;
 
@@ -22,7 +23,7 @@ impl Request {
         };
         for code in [&call.options, &call.input] {
             writer.text += " [";
-            writer.write(code);
+            writer.write(&visible_impl::restore(code));
             writer.text += "]";
         }
         let (name, code, fragments) = (call.name, writer.text, writer.fragments);

@@ -2,17 +2,17 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::{Index, IndexMut};
-use std::rc::Rc;
+use std::path::{self, PathBuf};
+use std::sync::Arc;
 
 use cargo_metadata::Edition;
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use project::cargo::CrateId;
 use project::origin::Origin;
 use project::Diagnostic;
 use syntax::macro_rules::Rules;
-use syntax::tokens::names_in;
+use syntax::tokens::{flat_trees, names_in};
 
-use crate::environment::Environment;
 use crate::paths::{Import, Path};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -118,11 +118,18 @@ pub struct Scope {
 /// A crate whose source has been read.
 pub struct LoadedCrate {
     pub root: NodeId,
-    pub environment: Rc<Environment>,
     /// The root's `extern crate real as alias`, from alias to real name.
     pub extern_aliases: HashMap<String, String>,
     /// Each `#[macro_use] extern crate`, with the macros that it is limited to.
     pub macro_uses: Vec<(String, Option<Vec<String>>)>,
+}
+
+/// A file that items were read from.
+pub struct SourceFile {
+    /// The path by which rustc reaches it.
+    pub path: PathBuf,
+    /// The text that their tokens lie in.
+    pub text: String,
 }
 
 #[derive(Default)]
@@ -138,8 +145,12 @@ pub struct Tree {
     pub words: HashSet<String>,
     /// For a node with expansions inside it: the span that their tokens of each edition have.
     pub expansion_editions: HashMap<NodeId, Vec<(Span, Edition)>>,
+    /// By each file's identity, as an [`Origin`] has it.
+    pub files: HashMap<Arc<path::Path>, SourceFile>,
     /// The refusal that is due if the node is kept.
-    pub obstacles: BTreeMap<NodeId, Diagnostic>,
+    pub refusals: BTreeMap<NodeId, Diagnostic>,
+    /// How the node may behave differently from cargo's build, if it is kept.
+    pub differences: BTreeMap<NodeId, Diagnostic>,
 }
 
 impl Tree {
@@ -242,6 +253,50 @@ impl Tree {
     /// `id`, its parent, and so on up to the crate root.
     pub fn ancestry(&self, id: NodeId) -> impl Iterator<Item = NodeId> + '_ {
         std::iter::successors(Some(id), |&id| self[id].parent)
+    }
+
+    /// `id` if it is written in a file, and otherwise the outermost call that it comes from.
+    pub fn written_node_of(&self, id: NodeId) -> NodeId {
+        self.ancestry(id)
+            .find(|&it| !self[it].is_generated)
+            .unwrap_or(id)
+    }
+
+    /// Whether a token of `id` was written there, rather than by a macro or in an included file.
+    pub fn is_written_in(&self, id: NodeId, token: Span) -> bool {
+        let level = flat_trees(&self[self.written_node_of(id)].tokens);
+        let mut spans = level
+            .iter()
+            .map(TokenTree::span)
+            .filter(|it| it.start() < it.end());
+        spans.any(|it| {
+            it.join(token).is_some() && it.start() <= token.start() && token.end() <= it.end()
+        })
+    }
+
+    /// What `line!()` gives in the expansion of a call inside `id`, where `name` names the macro.
+    pub fn line_of_call(&self, id: NodeId, name: &Ident) -> usize {
+        let span = name.span();
+        // The tokens of an expansion with marks lie on that very line of a file of their own.
+        let is_marked = span
+            .source_text()
+            .is_some_and(|it| !it.is_empty() && *name != it);
+        if is_marked
+            || self.is_written_in(id, span)
+            || !self[id].is_generated && span.start() < span.end()
+        {
+            return span.start().line;
+        }
+        self[id].origin.line
+    }
+
+    /// Where a token of `id` is, or else where `id` starts.
+    pub fn origin_of(&self, id: NodeId, token: Span) -> Origin {
+        let origin = &self[id].origin;
+        if self.is_written_in(id, token) {
+            return origin.at_line(token.start().line);
+        }
+        origin.clone()
     }
 
     /// What `module_path!()` gives in `module`.

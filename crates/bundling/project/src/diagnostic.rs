@@ -3,6 +3,7 @@
 use std::fmt::{self, Display};
 
 use cargo_metadata::semver::Version;
+use itertools::Itertools;
 
 use crate::origin::Origin;
 
@@ -82,6 +83,25 @@ impl Diagnostic {
             notes: Vec::new(),
             remedies: Vec::new(),
         }
+    }
+
+    /// The first of `all`, with the next few as its notes.
+    pub fn first_of(all: Vec<Self>) -> Option<Self> {
+        const MAX_NOTES: usize = 3;
+        let mut all = all.into_iter().unique();
+        let mut first = all.next()?;
+        for mut note in all.take(MAX_NOTES) {
+            note.remedies.retain(|it| !first.remedies.contains(it));
+            first.notes.push(note);
+        }
+        Some(first)
+    }
+
+    /// Gives it a place.
+    #[must_use]
+    pub fn at(self, place: Origin) -> Self {
+        let place = Some(place);
+        Self { place, ..self }
     }
 
     /// Adds a remedy.

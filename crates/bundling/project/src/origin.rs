@@ -24,10 +24,7 @@ impl Origin {
 
     /// A problem here.
     pub fn diagnostic(&self, problem: impl Display) -> Diagnostic {
-        Diagnostic {
-            place: Some(self.clone()),
-            ..Diagnostic::new(problem)
-        }
+        Diagnostic::new(problem).at(self.clone())
     }
 
     /// The error for a form that cannot be bundled: where it is, what it is, and what to change.

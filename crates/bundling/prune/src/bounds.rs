@@ -5,67 +5,84 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use program::tree::{Kind, Node, NodeId};
+use program::tree::{Kind, Node, NodeId, Tree};
 use syntax::tokens::{anywhere, names_in, Shapes};
 
 use super::references::References;
-use super::Pruner;
+use crate::kept::Worklist;
+use crate::members::Members;
 
-impl Pruner<'_> {
-    /// Settles the members that the item `id` has mentioned, in its own code and in the macros
-    /// `entered`. `opens_scope` is whether those macros import from the program's modules.
-    pub(super) fn apply_bounds(
-        &mut self,
-        id: NodeId,
-        item: &References,
-        entered: &HashSet<NodeId>,
-        opens_scope: bool,
-    ) {
-        let tree = self.tree;
-        let is_opaque = matches!(tree[id].kind, Kind::Opaque);
-        let erases_anything = is_opaque
-            || item.erases_anything
-            || entered
-                .iter()
-                .any(|it| self.macro_bodies[it].erases_anything);
-        let bounds = || {
-            let container = Some(tree.container_of(id)).filter(|&it| !tree.is_module(it));
-            let code = entered.iter().copied().chain(container).chain([id]);
-            // Without a type parameter, `Trait::member` is the only way to use a trait's name.
-            let is_generic = erases_anything || code.clone().any(|it| may_be_generic(&tree[it]));
-            self.traits_named(code.flat_map(|it| names_in(&tree[it].tokens)), is_generic)
-        };
-        let bounds = (erases_anything || self.members.has_unsettled_mentions()).then(bounds);
-        let bounds = bounds.unwrap_or_default();
-        let erased = match (is_opaque && opens_scope, erases_anything) {
-            // A call among items may bring any trait into its module's scope.
-            (true, _) => self.members.all_traits().collect(),
-            (_, true) => bounds.clone(),
-            _ => self.traits_named(item.erased.iter().cloned(), true),
-        };
-        erased
+/// The macros that an item calls, and those that they call.
+pub struct CalledMacros<'a> {
+    pub definitions: &'a HashSet<NodeId>,
+    /// Whether one imports from the program's modules.
+    pub open_scope: bool,
+    /// Whether one could put `dyn` or `impl` before any name.
+    pub erase_anything: bool,
+}
+
+/// Settles the members that the item `id` has mentioned, in its own code and in its `macros`.
+pub fn apply(
+    tree: &Tree,
+    members: &mut Members,
+    work: &mut Worklist,
+    id: NodeId,
+    item: &References,
+    macros: &CalledMacros,
+) {
+    let is_opaque = matches!(tree[id].kind, Kind::Opaque);
+    let erases_anything = is_opaque || item.erases_anything || macros.erase_anything;
+    let mut bounds = BTreeSet::new();
+    if erases_anything || members.has_unsettled_mentions() {
+        let container = [tree.container_of(id)]
             .into_iter()
-            .for_each(|it| self.make_callable_anywhere(it));
-        self.settle_mentions(|it| bounds.contains(&it));
+            .filter(|&it| !tree.is_module(it));
+        let code = macros
+            .definitions
+            .iter()
+            .copied()
+            .chain(container)
+            .chain([id]);
+        // Without a type parameter, `Trait::member` is the only way to use a trait's name.
+        let is_generic = erases_anything || code.clone().any(|it| may_be_generic(&tree[it]));
+        bounds = traits_named(
+            tree,
+            members,
+            code.flat_map(|it| names_in(&tree[it].tokens)),
+            is_generic,
+        );
     }
+    let erased = if is_opaque && macros.open_scope {
+        // A call among items may bring any trait into its module's scope.
+        members.all_traits().collect()
+    } else if erases_anything {
+        bounds.clone()
+    } else {
+        traits_named(tree, members, item.erased.iter().cloned(), true)
+    };
+    for id in erased {
+        members.make_callable_anywhere(work, id);
+    }
+    members.settle_mentions(work, |it| bounds.contains(&it));
+}
 
-    /// The traits that go by any of these names.
-    fn traits_named(
-        &self,
-        names: impl Iterator<Item = String>,
-        with_supertraits: bool,
-    ) -> BTreeSet<NodeId> {
-        let mut traits = BTreeSet::new();
-        let mut pending: Vec<_> = names.collect();
-        while let Some(name) = pending.pop() {
-            for &id in self.members.traits_going_by(&name) {
-                if traits.insert(id) && with_supertraits {
-                    pending.extend(names_in(&self.tree[id].tokens));
-                }
+/// The traits that go by any of these names.
+fn traits_named(
+    tree: &Tree,
+    members: &Members,
+    names: impl Iterator<Item = String>,
+    with_supertraits: bool,
+) -> BTreeSet<NodeId> {
+    let mut traits = BTreeSet::new();
+    let mut pending: Vec<_> = names.collect();
+    while let Some(name) = pending.pop() {
+        for &id in members.traits_going_by(&name) {
+            if traits.insert(id) && with_supertraits {
+                pending.extend(names_in(&tree[id].tokens));
             }
         }
-        traits
     }
+    traits
 }
 
 /// Whether the node, or an item inside it, may have a type parameter; a trait has `Self`.

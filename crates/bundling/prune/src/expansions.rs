@@ -1,22 +1,22 @@
 //! The rules for a macro call among items. The bundle holds either the kept part of its expansion,
 //! or the call, with its macro cut down to the items that some call needs.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
-use anyhow::Result;
 use itertools::Itertools;
 use proc_macro2::TokenStream;
 use program::resolve::Viewpoint;
-use program::tree::{Kind, Namespace, NodeId, WritingOut};
+use program::tree::{Kind, Namespace, NodeId, Tree, WritingOut};
 use project::cargo::CrateId;
 use syntax::tokens::{flat_trees, Shapes};
 
-use super::hygiene::can_write_out;
 use super::templates::{self, Template, Templates};
-use super::Pruner;
+use crate::follower::Follower;
+use crate::writing_out::can_write_out;
+use crate::Kept;
 
-#[derive(Default)]
-pub struct Expansions {
+pub struct Expansions<'a> {
+    tree: &'a Tree,
     /// Kept calls that will be written out, unless that turns out to be longer.
     splittable: Vec<NodeId>,
     templates: Templates,
@@ -26,70 +26,76 @@ pub struct Expansions {
     spared: Vec<(NodeId, Template)>,
 }
 
-impl Pruner<'_> {
-    /// Decides, for an outermost call, whether its expansion may be kept in part.
-    pub(super) fn visit_expanded(&mut self, call: NodeId) -> Result<()> {
-        let node = &self.tree[call];
-        let (Kind::Transcription(expansion), false) = (&node.kind, node.is_generated) else {
-            return Ok(());
-        };
-        match (expansion.writing_out, can_write_out(self.tree, call)) {
-            (WritingOut::Required, false) => Err(node.origin.refusal(
-                "this macro call declares a module file or an exported macro, and cannot be written out without changing its meaning",
-                "move that declaration out of the macro",
-            )),
-            (WritingOut::Required | WritingOut::Preferred, true) => Ok(()),
-            // The solution itself always reads as its author wrote it.
-            (WritingOut::Optional, true) if node.krate != CrateId::BINARY => {
-                self.expansions.splittable.push(call);
-                Ok(())
-            }
-            _ => self.keep_as_written(call),
+impl<'a> Expansions<'a> {
+    pub fn new(tree: &'a Tree) -> Self {
+        Self {
+            tree,
+            splittable: Vec::new(),
+            templates: Templates::default(),
+            used: HashSet::new(),
+            spared: Vec::new(),
         }
     }
 
-    pub(super) fn use_template_of(&mut self, kept: NodeId) {
-        let template = self.expansions.templates.of(self.tree, kept);
-        self.expansions.used.extend(template);
+    /// Decides, for an outermost call, whether its expansion may be kept in part.
+    pub fn visit(&mut self, follower: &mut Follower, call: NodeId) {
+        let node = &self.tree[call];
+        let (Kind::Transcription(expansion), false) = (&node.kind, node.is_generated) else {
+            return;
+        };
+        match (expansion.writing_out, can_write_out(self.tree, call)) {
+            (WritingOut::Required | WritingOut::Preferred, true) => {}
+            // The solution itself always reads as its author wrote it.
+            (WritingOut::Optional, true) if node.krate != CrateId::BINARY => {
+                self.splittable.push(call);
+            }
+            _ => self.keep_as_written(follower, call),
+        }
+    }
+
+    pub fn use_template_of(&mut self, kept: NodeId) {
+        let template = self.templates.of(self.tree, kept);
+        self.used.extend(template);
     }
 
     /// Goes back to the calls themselves wherever that is shorter. With `max_growth`, it does so
     /// even at the price of keeping more, where expansions are that many times their macros' size.
-    pub(super) fn restore_calls(&mut self, max_growth: Option<usize>) -> Result<()> {
-        for (id, template) in std::mem::take(&mut self.expansions.spared) {
-            match self.is_needed(template) {
-                true => self.keep_generated(id)?,
-                false => self.expansions.spared.push((id, template)),
+    pub fn restore_calls(&mut self, follower: &mut Follower, max_growth: Option<usize>) {
+        for (id, template) in std::mem::take(&mut self.spared) {
+            match self.is_needed(follower, template) {
+                true => self.keep_generated(follower, id),
+                false => self.spared.push((id, template)),
             }
         }
-        let calls = std::mem::take(&mut self.expansions.splittable).into_iter();
+        let calls = std::mem::take(&mut self.splittable).into_iter();
         let by_macros = calls.into_group_map_by(|&call| self.macros_behind(call));
         for (definitions, calls) in by_macros.into_iter().sorted() {
-            let restored = self.worth_restoring(&definitions, &calls, max_growth);
+            let restored = self.worth_restoring(follower, &definitions, &calls, max_growth);
             for call in calls {
                 match restored.contains(&call) {
-                    true => self.keep_as_written(call)?,
-                    false => self.expansions.splittable.push(call),
+                    true => self.keep_as_written(follower, call),
+                    false => self.splittable.push(call),
                 }
             }
         }
-        Ok(())
     }
 
-    /// Cuts from each macro what all its calls can do without.
-    pub(super) fn cut_macros(&mut self) {
-        let unused: HashSet<_> = self.expansions.spared.iter().map(|it| it.1).collect();
-        let tree = self.tree;
-        let definitions = self.kept.callers.keys().copied();
-        for definition in definitions.filter(|&id| templates::can_be_cut(tree, id)) {
-            let cut = templates::without(self.tree, definition, &unused);
-            self.kept.cut_macros.insert(definition, cut);
-        }
+    /// Each macro that can be cut, without what all its calls can do without.
+    pub fn cut_macros(&self, kept: &Kept) -> HashMap<NodeId, TokenStream> {
+        let unused: HashSet<_> = self.spared.iter().map(|it| it.1).collect();
+        let definitions = kept
+            .callers
+            .keys()
+            .filter(|&&id| templates::can_be_cut(self.tree, id));
+        definitions
+            .map(|&id| (id, templates::without(self.tree, id, &unused)))
+            .collect()
     }
 
     /// Which of `calls`, all of the same macros, are better left as written.
     fn worth_restoring(
         &mut self,
+        follower: &Follower,
         definitions: &BTreeSet<NodeId>,
         calls: &[NodeId],
         max_growth: Option<usize>,
@@ -97,7 +103,7 @@ impl Pruner<'_> {
         let (mut complete, mut free, mut unused) = (HashSet::new(), Vec::new(), HashSet::new());
         for &call in calls {
             let mut lost = Vec::new();
-            if self.loses_only_templates(call, &mut lost) {
+            if self.loses_only_templates(follower, call, &mut lost) {
                 complete.extend(lost.is_empty().then_some(call));
                 free.push(call);
                 unused.extend(lost);
@@ -110,50 +116,58 @@ impl Pruner<'_> {
             .iter()
             .map(|&id| templates::without(self.tree, id, &unused));
         let macro_size: usize = cut.map(|tokens| size_of(&tokens)).sum();
-        if max_growth.is_some_and(|growth| self.size_written_out(calls) > growth * macro_size) {
+        if max_growth
+            .is_some_and(|growth| self.size_written_out(follower, calls) > growth * macro_size)
+        {
             return calls.iter().copied().collect();
         }
         let call_size: usize = free.iter().map(|&id| size_of(&self.tree[id].tokens)).sum();
-        match self.size_written_out(&free) > macro_size + call_size {
+        match self.size_written_out(follower, &free) > macro_size + call_size {
             true => free.into_iter().collect(),
             false => complete,
         }
     }
 
     /// Whether all that is dropped below `id` could be cut from its macro; those go into `lost`.
-    fn loses_only_templates(&mut self, id: NodeId, lost: &mut Vec<Template>) -> bool {
+    fn loses_only_templates(
+        &mut self,
+        follower: &Follower,
+        id: NodeId,
+        lost: &mut Vec<Template>,
+    ) -> bool {
         let tree = self.tree;
         let mut generated = tree[id]
             .children
             .iter()
             .filter(|&&it| tree[it].is_generated);
         generated.all(|&child| {
-            if self.kept.contains(child) || matches!(tree[child].kind, Kind::Transcription(_)) {
-                return self.loses_only_templates(child, lost);
+            if follower.work.kept.contains(child)
+                || matches!(tree[child].kind, Kind::Transcription(_))
+            {
+                return self.loses_only_templates(follower, child, lost);
             }
-            let template = self.unneeded_template_of(child);
+            let template = self.unneeded_template_of(follower, child);
             lost.extend(template);
             template.is_some()
         })
     }
 
-    fn unneeded_template_of(&mut self, id: NodeId) -> Option<Template> {
-        let template = self.expansions.templates.of(self.tree, id);
-        template.filter(|&it| !self.is_needed(it))
+    fn unneeded_template_of(&mut self, follower: &Follower, id: NodeId) -> Option<Template> {
+        let template = self.templates.of(self.tree, id);
+        template.filter(|&it| !self.is_needed(follower, it))
     }
 
     /// A call that is not expanded, such as one in a body, could need any part of its macro.
-    fn is_needed(&self, template: Template) -> bool {
-        self.expansions.used.contains(&template)
-            || self.macro_bodies.contains_key(&template.definition)
+    fn is_needed(&self, follower: &Follower, template: Template) -> bool {
+        self.used.contains(&template) || follower.has_entered(template.definition)
     }
 
-    fn size_written_out(&self, calls: &[NodeId]) -> usize {
+    fn size_written_out(&self, follower: &Follower, calls: &[NodeId]) -> usize {
         let generated = calls
             .iter()
             .flat_map(|&call| self.tree.with_generated(call));
         let pieces = generated.filter(|&id| !matches!(self.tree[id].kind, Kind::Transcription(_)));
-        let kept = pieces.filter(|&id| self.kept.contains(id));
+        let kept = pieces.filter(|&id| follower.work.kept.contains(id));
         kept.map(|id| size_of(&self.tree[id].tokens)).sum()
     }
 
@@ -169,38 +183,37 @@ impl Pruner<'_> {
             .collect()
     }
 
-    fn keep_as_written(&mut self, call: NodeId) -> Result<()> {
-        self.kept.calls_as_written.insert(call);
-        self.keep_generated(call)
+    fn keep_as_written(&mut self, follower: &mut Follower, call: NodeId) {
+        follower.work.kept.calls_as_written.insert(call);
+        self.keep_generated(follower, call)
     }
 
     /// Keeps a call that stays as written, or a piece of its expansion, with all that is in it.
-    fn keep_generated(&mut self, id: NodeId) -> Result<()> {
+    fn keep_generated(&mut self, follower: &mut Follower, id: NodeId) {
         let node = &self.tree[id];
-        self.cause = node.parent;
-        self.keep(id);
-        self.cause = Some(id);
+        follower.work.cause = node.parent;
+        follower.work.keep(id);
+        follower.work.cause = Some(id);
         match &node.kind {
             Kind::Transcription(expansion) => {
-                self.keep_macro(Viewpoint::of(id), &expansion.path, &node.tokens)?;
+                follower.keep_macro(Viewpoint::of(id), &expansion.path, &node.tokens);
             }
             // This import is not rewritten, so it needs what a path in a body would.
             Kind::Import(_) => {
                 for namespace in Namespace::ALL {
-                    let found = self.resolver.resolve_import(id, namespace);
-                    self.keep_resolution(Viewpoint::of(node.parent.unwrap_or(id)), &found);
+                    let found = follower.resolver.resolve_import(id, namespace);
+                    follower.keep_resolution(Viewpoint::of(node.parent.unwrap_or(id)), &found);
                 }
             }
             _ => {}
         }
         for &child in &node.children {
-            match self.unneeded_template_of(child) {
-                Some(template) => self.expansions.spared.push((child, template)),
-                None if self.tree[child].is_generated => self.keep_generated(child)?,
+            match self.unneeded_template_of(follower, child) {
+                Some(template) => self.spared.push((child, template)),
+                None if self.tree[child].is_generated => self.keep_generated(follower, child),
                 None => {}
             }
         }
-        Ok(())
     }
 }
 

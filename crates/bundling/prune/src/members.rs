@@ -9,18 +9,20 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use program::resolve::{Resolver, Target, Viewpoint};
-use program::tree::{Kind, Namespace, NodeId};
+use program::resolve::{Resolution, Resolver, Target, Viewpoint};
+use program::tree::{Kind, Namespace, NodeId, Tree};
 use project::cargo::CrateId;
 
 use super::impl_headers::{require_arguments, Locals, Needs, Requirement};
-use super::{Pruner, Tactics};
+use crate::kept::{Kept, Worklist};
+use crate::Tactics;
 
 /// A member's name, after its trait; or, for an inherent one, after the root of its crate.
 type MemberName = (NodeId, String);
 
-#[derive(Default)]
-pub struct Members {
+pub struct Members<'a> {
+    tree: &'a Tree,
+    resolver: &'a Resolver<'a>,
     /// The crates whose members each crate can call.
     reach: HashMap<CrateId, BTreeSet<CrateId>>,
     requirements: HashMap<NodeId, Vec<Requirement>>,
@@ -47,10 +49,27 @@ pub struct Members {
     callable_anywhere: HashSet<NodeId>,
 }
 
-impl Members {
-    pub fn index(resolver: &Resolver, tactics: Tactics) -> Self {
+impl<'a> Members<'a> {
+    pub fn index(resolver: &'a Resolver<'a>, tactics: Tactics) -> Self {
         let tree = resolver.tree;
-        let mut members = Self::default();
+        let mut members = Self {
+            tree,
+            resolver,
+            reach: HashMap::new(),
+            requirements: HashMap::new(),
+            waiting: HashMap::new(),
+            traits_of: HashMap::new(),
+            traits_with: HashMap::new(),
+            trait_names: HashMap::new(),
+            traits_by_name: HashMap::new(),
+            narrowed: Vec::new(),
+            enabled: HashSet::new(),
+            used: HashMap::new(),
+            dormant: HashMap::new(),
+            mentioned_in: HashSet::new(),
+            unsettled: Vec::new(),
+            callable_anywhere: HashSet::new(),
+        };
         for &krate in tree.crates.keys() {
             members.reach.insert(krate, resolver.graph.closure(krate));
         }
@@ -130,153 +149,142 @@ impl Members {
         }
         self.requirements.insert(id, needs.requirements);
     }
-}
 
-impl Pruner<'_> {
-    pub(super) fn enable_unconditional_impls(&mut self) {
-        let requirements = self.members.requirements.iter();
+    pub fn enable_unconditional_impls(&mut self, work: &mut Worklist) {
+        let requirements = self.requirements.iter();
         let free = requirements.filter(|(_, required)| required.is_empty());
         for id in free.map(|(&id, _)| id).collect::<BTreeSet<_>>() {
-            self.enable_impl(id);
+            self.enable_impl(work, id);
         }
     }
 
-    pub(super) fn enable_impls_waiting_for(&mut self, kept: NodeId) {
-        for id in self.members.waiting.remove(&kept).unwrap_or_default() {
-            if self.kept.meets(&self.members.requirements[&id]) {
-                self.enable_impl(id);
+    pub fn enable_impls_waiting_for(&mut self, work: &mut Worklist, kept: NodeId) {
+        for id in self.waiting.remove(&kept).unwrap_or_default() {
+            if work.kept.meets(&self.requirements[&id]) {
+                self.enable_impl(work, id);
             }
         }
     }
 
-    pub(super) fn note_dropped_arguments(&mut self) {
-        for &(id, count) in &self.members.narrowed {
-            let (subjects, arguments) = self.members.requirements[&id].split_at(count);
-            if self.kept.meets(subjects) && !self.kept.contains(id) {
-                let crates = arguments.iter().flatten().map(|&it| self.tree[it].krate);
-                self.kept.dropped_for_argument.extend(crates);
+    /// The crates whose types have lost an impl to [`Tactics::drops_unnamed_arguments`].
+    pub fn dropped_for_argument(&self, kept: &Kept) -> BTreeSet<CrateId> {
+        let mut crates = BTreeSet::new();
+        for &(id, count) in &self.narrowed {
+            let (subjects, arguments) = self.requirements[&id].split_at(count);
+            if kept.meets(subjects) && !kept.contains(id) {
+                crates.extend(arguments.iter().flatten().map(|&it| self.tree[it].krate));
             }
         }
+        crates
     }
 
-    fn enable_impl(&mut self, id: NodeId) {
+    fn enable_impl(&mut self, work: &mut Worklist, id: NodeId) {
         // An inherent impl is kept only through its members.
         match self.is_inherent(id) {
-            true => self.enable_members_of(id),
-            false => self.keep(id),
+            true => self.enable_members_of(work, id),
+            false => work.keep(id),
         }
     }
 
-    pub(super) fn enable_members_of(&mut self, owner: NodeId) {
-        if !self.members.enabled.insert(owner) {
+    pub fn enable_members_of(&mut self, work: &mut Worklist, owner: NodeId) {
+        if !self.enabled.insert(owner) {
             return;
         }
         for member in self.tree.contents(owner) {
             let names = self.names_that_reach(member);
-            match names.iter().find_map(|name| self.members.used.get(name)) {
-                Some(&user) => self.keep_for(user, member),
-                None if names.is_empty() => self.keep(member),
+            match names.iter().find_map(|name| self.used.get(name)) {
+                Some(&user) => work.keep_for(user, member),
+                None if names.is_empty() => work.keep(member),
                 None => {}
             }
             for name in names {
-                self.members.dormant.entry(name).or_default().push(member);
+                self.dormant.entry(name).or_default().push(member);
             }
         }
     }
 
     /// A member that is kept for any reason needs its declaration, and that needs all its impls.
-    pub(super) fn keep_counterparts_of(&mut self, member: NodeId) {
+    pub fn keep_counterparts_of(&mut self, work: &mut Worklist, member: NodeId) {
         if !self.is_inherent(self.tree.container_of(member)) {
             self.names_that_reach(member)
                 .into_iter()
-                .for_each(|name| self.use_member(name));
+                .for_each(|name| self.use_member(work, name));
         }
     }
 
-    /// Notes that the code at `from` uses some member of this name.
-    pub(super) fn mention_member(&mut self, from: Viewpoint, name: &str) {
+    /// Notes that the code at `from` uses some member of this name. Returns how each trait that has
+    /// one comes to be in scope there.
+    pub fn mention(&mut self, work: &mut Worklist, from: Viewpoint, name: &str) -> Vec<Resolution> {
+        let mut in_scope = Vec::new();
         let node = &self.tree[from.node];
-        let traits = self
-            .members
-            .traits_with
-            .get(name)
-            .cloned()
-            .unwrap_or_default();
-        let is_new = self
-            .members
-            .mentioned_in
-            .insert((node.module, name.to_owned()));
+        let traits = self.traits_with.get(name).cloned().unwrap_or_default();
+        let is_new = self.mentioned_in.insert((node.module, name.to_owned()));
         if is_new {
-            for krate in self.members.reach[&node.krate].clone() {
+            for krate in self.reach[&node.krate].clone() {
                 if let Some(loaded) = self.tree.crates.get(&krate) {
-                    self.use_member((loaded.root, name.to_owned()));
+                    self.use_member(work, (loaded.root, name.to_owned()));
                 }
             }
         }
         for id in traits {
-            let mut is_callable = self.members.callable_anywhere.contains(&id);
+            let mut is_callable = self.callable_anywhere.contains(&id);
             if is_new || !from.imports.is_empty() {
-                for trait_name in self.members.trait_names[&id].clone() {
+                for trait_name in self.trait_names[&id].clone() {
                     let found = self.resolver.in_scope(from, &trait_name, Namespace::Type);
                     if found.targets.contains(&Target::Node(id)) {
-                        self.keep_resolution(from, &found);
+                        in_scope.push(found);
                         is_callable = true;
                     }
                 }
             }
             let member = (id, name.to_owned());
             if is_callable {
-                self.use_member(member);
-            } else if !self.members.used.contains_key(&member) {
-                self.members.unsettled.push(member);
+                self.use_member(work, member);
+            } else if !self.used.contains_key(&member) {
+                self.unsettled.push(member);
             }
         }
+        in_scope
     }
 
     /// Uses the members that were mentioned since the last call, of the traits that are bounds.
-    pub(super) fn settle_mentions(&mut self, is_bound: impl Fn(NodeId) -> bool) {
-        for member in std::mem::take(&mut self.members.unsettled) {
+    pub fn settle_mentions(&mut self, work: &mut Worklist, is_bound: impl Fn(NodeId) -> bool) {
+        for member in std::mem::take(&mut self.unsettled) {
             if is_bound(member.0) {
-                self.use_member(member);
+                self.use_member(work, member);
             }
         }
     }
 
     /// Uses this member of every trait that `krate` can reach, in scope or not.
-    pub(super) fn use_every_member(&mut self, krate: CrateId, name: &str) {
-        for id in self
-            .members
-            .traits_with
-            .get(name)
-            .cloned()
-            .unwrap_or_default()
-        {
-            if self.members.can_reach(krate, self.tree[id].krate) {
-                self.use_member((id, name.to_owned()));
+    pub fn use_every_member(&mut self, work: &mut Worklist, krate: CrateId, name: &str) {
+        for id in self.traits_with.get(name).cloned().unwrap_or_default() {
+            if self.can_reach(krate, self.tree[id].krate) {
+                self.use_member(work, (id, name.to_owned()));
             }
         }
     }
 
     /// From now on, and for all mentions so far, the trait's members count as inherent ones do.
-    pub(super) fn make_callable_anywhere(&mut self, id: NodeId) {
-        if !self.members.callable_anywhere.insert(id) {
+    pub fn make_callable_anywhere(&mut self, work: &mut Worklist, id: NodeId) {
+        if !self.callable_anywhere.insert(id) {
             return;
         }
         let root = self.tree.root_of(self.tree[id].krate);
         for member in self.tree.contents(id) {
             if let Kind::Member { name } = &self.tree[member].kind {
-                if self.members.used.contains_key(&(root, name.clone())) {
-                    self.use_member((id, name.clone()));
+                if self.used.contains_key(&(root, name.clone())) {
+                    self.use_member(work, (id, name.clone()));
                 }
             }
         }
     }
 
-    fn use_member(&mut self, name: MemberName) {
-        for member in self.members.dormant.remove(&name).unwrap_or_default() {
-            self.keep(member);
+    fn use_member(&mut self, work: &mut Worklist, name: MemberName) {
+        for member in self.dormant.remove(&name).unwrap_or_default() {
+            work.keep(member);
         }
-        self.members.used.entry(name).or_insert(self.cause);
+        self.used.entry(name).or_insert(work.cause);
     }
 
     fn is_inherent(&self, owner: NodeId) -> bool {
@@ -289,7 +297,7 @@ impl Pruner<'_> {
             return Vec::new();
         };
         let owner = self.tree.container_of(member);
-        let declarers = match self.members.traits_of.get(&owner) {
+        let declarers = match self.traits_of.get(&owner) {
             Some(traits) => traits.clone(),
             None if self.is_inherent(owner) => {
                 return vec![(self.tree.root_of(self.tree[owner].krate), name.clone())];
@@ -299,7 +307,7 @@ impl Pruner<'_> {
         };
         // A trait's declaration of it may be hidden in a macro that could not be expanded.
         let is_declared = |id: &NodeId| {
-            let traits = self.members.traits_with.get(name);
+            let traits = self.traits_with.get(name);
             traits.is_some_and(|all| all.contains(id))
         };
         match declarers.iter().all(is_declared) {

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use itertools::Itertools;
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 use program::paths::{Import, Path};
+use syntax::format_string;
 use syntax::tokens::{flat_trees, is_keyword, name_of, names_in, stream_of, string_value, Shapes};
 
 use super::inner_impls::starts_impl;
@@ -36,7 +36,7 @@ pub struct References {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Setting {
+enum Within {
     /// The top level of an item, where a `fn` is the item itself.
     Item,
     Body,
@@ -46,13 +46,13 @@ enum Setting {
 impl References {
     pub fn of_item(item: &TokenStream) -> Self {
         let mut references = Self::default();
-        references.scan(item, Setting::Item);
+        references.scan(item, Within::Item);
         references
     }
 
     pub fn of_macro_bodies(bodies: impl Iterator<Item = TokenStream>) -> Self {
         let mut references = Self::default();
-        bodies.for_each(|body| references.scan(&body, Setting::Macro));
+        bodies.for_each(|body| references.scan(&body, Within::Macro));
         references
     }
 
@@ -65,33 +65,34 @@ impl References {
         paths.flat_map(|path| &path.segments).chain(&self.members)
     }
 
-    fn scan(&mut self, code: &TokenStream, setting: Setting) {
+    fn scan(&mut self, code: &TokenStream, within: Within) {
         let level = flat_trees(code);
         let mut at = 0;
         while at < level.len() {
-            at = self.scan_at(&level, at, setting);
+            at = self.scan_at(&level, at, within);
         }
     }
 
     /// Reads what starts at `at`, and returns the position after it.
-    fn scan_at(&mut self, level: &[TokenTree], at: usize, setting: Setting) -> usize {
+    fn scan_at(&mut self, level: &[TokenTree], at: usize, within: Within) -> usize {
         if let Some(brackets) = level.attribute(at) {
             let contents = level.group(brackets).map(|g| flat_trees(&g.stream()));
             let is_inert = |c: &[TokenTree]| INERT_ATTRIBUTES.iter().any(|name| c.is_word(0, name));
             // A derive that the judge provides may read a string here as a format.
             if let Some(contents) = contents.filter(|it| !is_inert(it)) {
-                self.scan(&stream_of(&contents), Setting::Macro);
+                self.scan(&stream_of(&contents), Within::Macro);
             }
             return brackets + 1;
         }
         match &level[at] {
-            TokenTree::Group(group) if setting == Setting::Item => {
-                self.scan(&group.stream(), Setting::Body)
+            TokenTree::Group(group) if within == Within::Item => {
+                self.scan(&group.stream(), Within::Body)
             }
-            TokenTree::Group(group) => self.scan(&group.stream(), setting),
-            TokenTree::Literal(_) if setting == Setting::Macro => {
+            TokenTree::Group(group) => self.scan(&group.stream(), within),
+            TokenTree::Literal(_) if within == Within::Macro => {
                 let text = string_value(&level[at]).unwrap_or_default();
-                self.paths.extend(format_captures(&text).map(Path::of_name));
+                self.paths
+                    .extend(format_string::captures(&text).map(Path::of_name));
             }
             TokenTree::Literal(_) => {}
             TokenTree::Punct(punct) if punct.as_char() == '\'' => return at + 2,
@@ -99,7 +100,7 @@ impl References {
                 return self.scan_variable(level, at)
             }
             TokenTree::Punct(_) => {}
-            TokenTree::Ident(_) => return self.scan_word(level, at, setting),
+            TokenTree::Ident(_) => return self.scan_word(level, at, within),
         }
         at + 1
     }
@@ -122,22 +123,22 @@ impl References {
         end
     }
 
-    fn scan_word(&mut self, level: &[TokenTree], at: usize, setting: Setting) -> usize {
+    fn scan_word(&mut self, level: &[TokenTree], at: usize, within: Within) -> usize {
         let Some(word) = level.ident(at) else {
             return at + 1;
         };
         if let Some(rules) = level.macro_definition(at) {
             self.defines_macro = true;
-            self.scan(&stream_of(&level[rules..=rules]), Setting::Macro);
+            self.scan(&stream_of(&level[rules..=rules]), Within::Macro);
             return rules + 1;
         }
         if is_keyword(word) {
-            return self.scan_keyword(level, at, setting);
+            return self.scan_keyword(level, at, within);
         }
         if level.follows_punct(at, '.') {
             let is_call = level.delimited(at + 1, Delimiter::Parenthesis).is_some()
                 || level.is_path_separator(at + 1);
-            if is_call || setting == Setting::Macro {
+            if is_call || within == Within::Macro {
                 self.members.insert(name_of(word));
             }
             let ends_range = level.follows_punct(at - 1, '.');
@@ -145,10 +146,10 @@ impl References {
                 return at + 1;
             }
         }
-        self.scan_path(level, at, setting)
+        self.scan_path(level, at, within)
     }
 
-    fn scan_path(&mut self, level: &[TokenTree], at: usize, setting: Setting) -> usize {
+    fn scan_path(&mut self, level: &[TokenTree], at: usize, within: Within) -> usize {
         let (segments, end) = segments_from(level, at);
         let path = Path {
             is_global: level.follows_path_separator(at),
@@ -159,7 +160,7 @@ impl References {
             self.members.insert(path.segments[0].clone());
         }
         if let Some((_, arguments)) = level.macro_call(end - 1) {
-            self.scan(&arguments.stream(), Setting::Macro);
+            self.scan(&arguments.stream(), Within::Macro);
             // These expand to a call of whichever `write_fmt` the destination has.
             if matches!(path.last_name(), "write" | "writeln") {
                 self.members.insert("write_fmt".to_owned());
@@ -167,7 +168,7 @@ impl References {
             self.calls.push((path, arguments.stream()));
             return end + 2;
         }
-        let names_a_field_or_variable = setting != Setting::Macro
+        let names_a_field_or_variable = within != Within::Macro
             && level.is_punct(end, ':')
             && !level.is_path_separator(end)
             && path
@@ -179,7 +180,7 @@ impl References {
         end
     }
 
-    fn scan_keyword(&mut self, level: &[TokenTree], at: usize, setting: Setting) -> usize {
+    fn scan_keyword(&mut self, level: &[TokenTree], at: usize, within: Within) -> usize {
         let is_import = level.is_word(at, "use") && !level.is_punct(at + 1, '<')
             || level.is_word(at, "extern") && level.is_word(at + 1, "crate");
         if is_import {
@@ -188,7 +189,7 @@ impl References {
             self.scan_import(stream_of(&level[at..end]));
             return end;
         }
-        let is_header = setting == Setting::Item && starts_impl(level, at);
+        let is_header = within == Within::Item && starts_impl(level, at);
         if level.is_word(at, "dyn") || level.is_word(at, "impl") && !is_header {
             // Braces end a type, unless they hold a constant argument.
             let is_end = |&at: &usize| {
@@ -198,11 +199,11 @@ impl References {
             };
             let end = (at..level.len()).find(is_end).unwrap_or(level.len());
             self.erased.extend(names_in(&stream_of(&level[at..end])));
-            self.erases_anything |= setting == Setting::Macro;
+            self.erases_anything |= within == Within::Macro;
         }
         let declared = level.ident(at + 1).filter(|name| !is_keyword(name));
         let declares_member = level.is_word(at, "fn") || level.is_word(at, "const");
-        if let Some(name) = declared.filter(|_| declares_member && setting != Setting::Item) {
+        if let Some(name) = declared.filter(|_| declares_member && within != Within::Item) {
             // It may implement a trait's member, which then has to stay in the trait.
             self.members.insert(name_of(name));
         }
@@ -240,35 +241,4 @@ fn segments_from(level: &[TokenTree], start: usize) -> (Vec<String>, usize) {
         at += 3;
     }
     (segments, end)
-}
-
-/// The variables that a format string takes from its surroundings: `{name:width$.precision$}`.
-fn format_captures(text: &str) -> impl Iterator<Item = &str> {
-    let is_name = |c: char| c == '_' || c.is_alphanumeric();
-    let mut arguments = Vec::new();
-    let mut rest = text;
-    while let Some((_, after)) = rest.split_once('{') {
-        rest = after.strip_prefix('{').unwrap_or_else(|| {
-            arguments.extend(after.split([':', '}']).next().map(str::trim));
-            after
-        });
-    }
-    let before_dollars = text.split('$').dropping_back(1);
-    let counts = before_dollars.filter_map(move |before| before.rsplit(|c| !is_name(c)).next());
-    // A 0 before a width asks for zero padding.
-    let names = counts
-        .map(|count| count.trim_start_matches('0'))
-        .chain(arguments);
-    names.filter(move |name| !name.is_empty() && name.chars().all(is_name))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn finds_every_kind_of_format_capture() {
-        let found = format_captures("{A} {{B}} {{{C:?}}} {:>0D$.E$} {F :}<G$} {} H").sorted();
-        assert_eq!(found.collect_vec(), ["A", "C", "D", "E", "F", "G"]);
-    }
 }

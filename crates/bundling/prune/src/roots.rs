@@ -1,22 +1,12 @@
 //! Finds the items that take effect although nothing names them.
 
-use proc_macro2::TokenTree;
+use program::attributes::{has_macro_attribute, is_export};
 use program::resolve::Resolver;
 use program::tree::{Kind, NodeId};
-use syntax::tokens::{anywhere, Shapes};
+use syntax::tokens::anywhere;
 
 use super::impl_headers::Requirement;
 use super::inner_impls::InnerImpls;
-
-/// Attributes that hand an item to the linker or the runtime.
-const EXPORTING: [&str; 6] = [
-    "export_name",
-    "global_allocator",
-    "link_section",
-    "no_mangle",
-    "panic_handler",
-    "used",
-];
 
 /// An item that has to stay once all of its requirements are kept.
 pub struct Root {
@@ -58,15 +48,19 @@ pub fn all(resolver: &Resolver) -> Vec<Root> {
                 }
                 impls.into_iter().for_each(add);
             }
+            // A macro that the judge runs may make a trait of it, as `#[ext(Name)] impl` does.
+            Kind::Impl(ref header)
+                if header.trait_.is_none() && has_macro_attribute(&node.tokens) =>
+            {
+                let pieces = [id].into_iter().chain(tree.contents(id));
+                roots.extend(pieces.map(|id| Root {
+                    id,
+                    requirements: vec![vec![node.module]],
+                }));
+            }
             Kind::Opaque if tree.container_of(id) == node.module => add(Vec::new()),
             _ => {}
         }
     }
     roots
-}
-
-fn is_export(level: &[TokenTree], at: usize) -> bool {
-    let exports = |level: &[TokenTree], at| EXPORTING.iter().any(|name| level.is_word(at, name));
-    let attribute = level.attribute(at).and_then(|at| level.group(at));
-    attribute.is_some_and(|it| anywhere(&it.stream(), exports))
 }

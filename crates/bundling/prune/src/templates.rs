@@ -71,7 +71,6 @@ pub fn without(tree: &Tree, definition: NodeId, unused: &HashSet<Template>) -> T
     let is_private = tree
         .macro_rules(definition)
         .is_some_and(|it| !it.is_exported);
-    let environment = &tree.crates[&tree[definition].krate].environment;
     retain_in_rules(&tree[definition].tokens, &mut |item| {
         let template = Ends::of(item).map(|ends| Template {
             definition,
@@ -79,8 +78,7 @@ pub fn without(tree: &Tree, definition: NodeId, unused: &HashSet<Template>) -> T
         });
         let is_off = || {
             let header = header_of(item);
-            is_disabled(&environment.evaluate_cfgs_in_rules(&header))
-                && syn::parse2::<syn::Item>(header).is_ok()
+            is_disabled(&header) && syn::parse2::<syn::Item>(header).is_ok()
         };
         !(template.is_some_and(|it| unused.contains(&it))
             || is_private && item.is_punct(0, '#') && is_off())

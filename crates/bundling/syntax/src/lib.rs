@@ -2,6 +2,9 @@
 //!
 //! Nothing here knows cargo, files or the other stages.
 
+pub mod format_string;
+pub mod limits;
 pub mod macro_rules;
 pub mod print;
 pub mod tokens;
+pub mod visible_impl;

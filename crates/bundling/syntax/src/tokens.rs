@@ -1,7 +1,7 @@
 //! Recognises small shapes in token lists. Macro arguments have no syntax tree, so most stages
 //! work on tokens and treat code inside and outside macros alike.
 
-use proc_macro2::{Delimiter, Group, Ident, Spacing, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Ident, Spacing, Span, TokenStream, TokenTree};
 
 /// Keywords that cannot start a path or name a macro.
 const KEYWORDS: [&str; 36] = [
@@ -54,7 +54,7 @@ pub fn name_of(ident: &Ident) -> String {
 
 /// The identifier for a name, raw where the name is a keyword in some edition.
 pub fn ident_of(name: &str) -> Ident {
-    let span = proc_macro2::Span::call_site();
+    let span = Span::call_site();
     if name != "_" && (KEYWORDS.contains(&name) || RESERVED.contains(&name)) {
         Ident::new_raw(name, span)
     } else {
@@ -83,11 +83,25 @@ pub fn for_each_level(stream: &TokenStream, visit: &mut impl FnMut(&[TokenTree])
 
 /// Whether `shape` holds at any position, at any depth.
 pub fn anywhere(stream: &TokenStream, shape: impl Fn(&[TokenTree], usize) -> bool) -> bool {
-    let mut found = false;
-    for_each_level(stream, &mut |level| {
-        found = found || (0..level.len()).any(|at| shape(level, at));
-    });
-    found
+    first_where(stream, shape).is_some()
+}
+
+/// A token at which `shape` holds. Those of one level come before those in its groups.
+pub fn first_where(
+    stream: &TokenStream,
+    shape: impl Fn(&[TokenTree], usize) -> bool,
+) -> Option<Span> {
+    fn search(stream: &TokenStream, shape: &dyn Fn(&[TokenTree], usize) -> bool) -> Option<Span> {
+        let level = flat_trees(stream);
+        if let Some(at) = (0..level.len()).find(|&at| shape(&level, at)) {
+            return Some(level[at].span());
+        }
+        level.iter().find_map(|tree| match tree {
+            TokenTree::Group(group) => search(&group.stream(), shape),
+            _ => None,
+        })
+    }
+    search(stream, &shape)
 }
 
 /// Every name in `stream`, at any depth.

@@ -70,12 +70,17 @@ impl Line {
         self
     }
 
+    /// The text as it is printed, to be part of a longer one.
+    pub fn as_str(&self) -> &str {
+        self.styled.trim_end_matches(' ')
+    }
+
     pub(crate) fn width(&self) -> usize {
         self.width
     }
 
     fn write_to(&self, mut stream: impl Write) -> io::Result<()> {
-        stream.write_all(format!("{}\n", self.styled.trim_end_matches(' ')).as_bytes())
+        stream.write_all(format!("{}\n", self.as_str()).as_bytes())
     }
 }
 

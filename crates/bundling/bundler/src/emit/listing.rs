@@ -18,6 +18,8 @@ pub struct Part {
     /// What it is of, and the tokens that were printed, if it is a whole item.
     pub node: NodeId,
     pub code: TokenStream,
+    /// The line of `origin`'s file that each line shows, where that is known.
+    pub source_lines: Vec<Option<usize>>,
     pub krate: CrateId,
     /// The path of the module that it is in.
     pub module: String,
@@ -27,6 +29,23 @@ pub struct Part {
 impl Listing {
     pub fn text(&self) -> String {
         self.parts.iter().map(|part| part.text.as_str()).collect()
+    }
+
+    /// Where each line was written; failing that, where its item was.
+    pub fn origins(&self) -> Vec<Origin> {
+        let of_part = |part: &Part| {
+            let lines = (0..part.text.matches('\n').count())
+                .map(|at| part.source_lines.get(at).copied().flatten());
+            lines
+                .map(|line| part.origin.at_line(line.unwrap_or(part.origin.line)))
+                .collect_vec()
+        };
+        self.parts.iter().flat_map(of_part).collect()
+    }
+
+    /// The same for one line, counting from 1.
+    pub fn origin_of(&self, line: usize) -> Option<Origin> {
+        self.origins().into_iter().nth(line.checked_sub(1)?)
     }
 
     /// The bytes of each crate, the largest first.

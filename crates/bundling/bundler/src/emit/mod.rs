@@ -1,199 +1,291 @@
-//! Lays the kept nodes out as one file: the binary, then a module for each library.
+//! Lays the relocated code out as one file: the solution, then a module for each library. It chooses
+//! only the order, the white space and the comments.
 
-mod attributes;
-mod differences;
-mod header;
-mod imports;
-mod licence;
 mod listing;
-mod modules;
-mod names;
-mod relocate;
 mod remarks;
+mod title;
 
-pub use header::program_in_title;
 pub use listing::{Listing, Part};
+pub use title::program_in_title;
 
-use std::cell::RefCell;
-use std::collections::{BTreeSet, HashMap, HashSet};
-use std::path::PathBuf;
+use std::collections::{HashMap, HashSet};
 
-use anyhow::Result;
 use cargo_metadata::Edition;
 use proc_macro2::{TokenStream, TokenTree};
 use program::resolve::Resolver;
 use program::tree::{Kind, NodeId, Tree};
-use project::cargo::{CrateId, Graph};
-use project::origin::Origin;
+use project::cargo::CrateId;
+use project::Diagnostic;
 use prune::Kept;
-use syntax::print::Layout;
-use syntax::tokens::anywhere;
+use quote::quote;
+use syntax::print::{print, Layout, Printed};
+use syntax::tokens::{anywhere, regroup, trees, Shapes};
 
-use self::licence::Notices;
-use self::names::Names;
 use self::remarks::Remarks;
+use crate::relocate::Relocated;
+use crate::solution::is_solution;
 
-pub struct OutputSettings {
+pub struct Style {
     pub edition: Edition,
     pub minify: bool,
-    /// What `file!()` is relative to.
-    pub workspace: PathBuf,
+    /// The comment above each library.
+    pub headings: HashMap<CrateId, String>,
 }
 
-/// The bundle, and warnings about what it may do differently.
 pub fn emit(
     resolver: &Resolver,
     kept: &Kept,
-    rewritten: &HashMap<NodeId, TokenStream>,
-    settings: &OutputSettings,
-) -> Result<(Listing, Vec<String>)> {
+    relocated: &Relocated,
+    style: &Style,
+) -> Result<Listing, Diagnostic> {
     let tree = resolver.tree;
-    let emitter = Emitter {
+    let mut emitter = Emitter {
         tree,
-        graph: resolver.graph,
         resolver,
         kept,
-        rewritten,
-        names: Names::choose(resolver),
-        remarks: RefCell::default(),
+        relocated,
+        minify: style.minify,
         stringifying_macros: tree.macros_leading_to("stringify", |id| kept.contains(id)),
-        warnings: RefCell::default(),
-        settings,
+        remarks: Remarks::new(tree),
+        listing: Listing::default(),
     };
-    let mut solution = Listing::default();
-    emitter.write_contents(tree.root_of(CrateId::BINARY), 0, &mut solution)?;
-    let mut libraries = Listing::default();
-    let mut notices = Notices::default();
-    for krate in emitter.kept_crates().filter(|&id| id != CrateId::BINARY) {
-        emitter.write_library(krate, &mut notices, &mut libraries)?;
-    }
+    let root = tree.root_of(CrateId::BINARY);
+    emitter.write_text(
+        root,
+        title::title(&resolver.graph.binary.description(), style.edition),
+    );
+    emitter.write_formatted(root, relocated.code[&root].clone(), 0)?;
+    let mut listing = std::mem::take(&mut emitter.listing);
 
-    let mut listing = Listing::default();
-    emitter.write_header(&mut listing)?;
-    let order = match emitter.solution_hides_a_macro_from(&libraries) {
-        true => [libraries, solution],
-        false => [solution, libraries],
-    };
+    emitter.write_contents(root, 0)?;
+    let mut first = std::mem::take(&mut emitter.listing);
+    for library in kept
+        .crates(tree)
+        .into_iter()
+        .filter(|&id| id != CrateId::BINARY)
+    {
+        emitter.write_text(
+            tree.root_of(library),
+            format!("\n{}", style.headings[&library]),
+        );
+        emitter.write_module(tree.root_of(library), 0)?;
+    }
+    if emitter.solution_hides_a_macro_from(&emitter.listing.text()) {
+        std::mem::swap(&mut first, &mut emitter.listing);
+    }
     listing
         .parts
-        .extend(order.into_iter().flat_map(|it| it.parts));
-    Ok((listing, emitter.warnings.into_inner().into_iter().collect()))
+        .extend(first.parts.into_iter().chain(emitter.listing.parts));
+    Ok(listing)
 }
 
 struct Emitter<'a> {
     tree: &'a Tree,
-    graph: &'a Graph<'a>,
     resolver: &'a Resolver<'a>,
     kept: &'a Kept,
-    /// The items that had to change for the bundle's edition.
-    rewritten: &'a HashMap<NodeId, TokenStream>,
-    names: Names<'a>,
-    remarks: RefCell<Remarks>,
+    relocated: &'a Relocated,
+    minify: bool,
     stringifying_macros: HashSet<String>,
-    warnings: RefCell<BTreeSet<String>>,
-    settings: &'a OutputSettings,
+    remarks: Remarks<'a>,
+    listing: Listing,
 }
 
 impl Emitter<'_> {
-    fn warn(&self, origin: &Origin, warning: &str) {
-        self.warnings
-            .borrow_mut()
-            .insert(format!("{origin}: {warning}"));
-    }
-
-    fn code_of(&self, id: NodeId) -> &TokenStream {
-        let changed = self.rewritten.get(&id).or(self.kept.cut_macros.get(&id));
-        changed.unwrap_or(&self.tree[id].tokens)
-    }
-
-    fn may_stringify(&self, macro_name: &str) -> bool {
-        self.stringifying_macros.contains(macro_name)
-    }
-
-    fn kept_crates(&self) -> impl Iterator<Item = CrateId> + '_ {
-        let crates = self.tree.crates.iter();
-        crates
-            .filter(|(_, krate)| self.kept.contains(krate.root))
-            .map(|(&id, _)| id)
-    }
-
-    /// The solution is the binary, plus the module of its own package's library that has its name.
     fn is_solution(&self, id: NodeId) -> bool {
-        let krate = self.tree[id].krate;
-        let binary = &self.graph[CrateId::BINARY];
-        let has_its_name = |id| matches!(&self.tree[id].kind, Kind::Module { name, .. } if *name == binary.name() && self.tree[id].parent.is_some());
-        krate == CrateId::BINARY
-            || self.graph[krate].package.id == binary.package.id
-                && self.tree.ancestry(id).any(has_its_name)
+        is_solution(self.resolver, id)
     }
 
     fn is_minified(&self, id: NodeId) -> bool {
-        self.settings.minify && !self.is_solution(id)
+        self.minify && !self.is_solution(id)
     }
 
     /// A `macro_rules!` in the binary's root would stay in scope in the libraries below it.
-    fn solution_hides_a_macro_from(&self, libraries: &Listing) -> bool {
-        let (root, text) = (self.tree.root_of(CrateId::BINARY), libraries.text());
+    fn solution_hides_a_macro_from(&self, libraries: &str) -> bool {
+        let root = self.tree.root_of(CrateId::BINARY);
         self.tree.macros.iter().any(|(name, definitions)| {
             let reaches_root =
                 |&id: &NodeId| self.kept.contains(id) && self.resolver.extent_of(id) == root;
-            definitions.iter().any(reaches_root) && text.contains(&format!("{name}!"))
+            definitions.iter().any(reaches_root) && libraries.contains(&format!("{name}!"))
         })
     }
 
-    /// Writes code that nobody wrote.
-    fn write(
-        &self,
-        id: NodeId,
-        code: TokenStream,
-        depth: usize,
-        listing: &mut Listing,
-    ) -> Result<()> {
-        let text = self.print(id, code.clone(), Layout::Formatted { depth })?;
-        self.push_item(id, text, code, listing);
+    /// A library's modules are not indented: they read as their own files do, and save a tenth of
+    /// their bytes. Their closing braces are labelled instead.
+    fn write_module(&mut self, id: NodeId, depth: usize) -> Result<(), Diagnostic> {
+        let shell = filled(&self.relocated.code[&id], quote!(contents!();));
+        let text = self.print(id, shell, depth, false)?.text;
+        let (opening, closing) = text.rsplit_once("contents!();").unwrap_or((&text, ""));
+        self.write_text(id, format!("{}\n", opening.trim_end()));
+        let is_indented = self.is_solution(id);
+        self.write_contents(id, depth + usize::from(is_indented))?;
+        if is_indented || self.minify {
+            self.write_text(id, closing.trim_start_matches('\n').to_owned());
+        } else {
+            self.write_text(id, format!("}} // {}\n", self.tree.module_path(id)));
+        }
         Ok(())
     }
 
-    fn print(&self, id: NodeId, code: TokenStream, layout: Layout) -> Result<String> {
+    fn write_contents(&mut self, module: NodeId, depth: usize) -> Result<(), Diagnostic> {
+        let tree = self.tree;
+        let start = self.listing.parts.len();
+        self.write_formatted(module, self.relocated.added_imports[&module].clone(), depth)?;
+        let mut follows_import = true;
+        for id in self.solution_first(self.kept.children_of(tree, module)) {
+            let is_import = matches!(tree[id].kind, Kind::Use);
+            let is_first =
+                self.listing.parts.len() == start && module != tree.root_of(CrateId::BINARY);
+            let is_packed = is_first || is_import && follows_import || self.is_minified(id);
+            if !is_packed {
+                self.write_text(module, "\n".to_owned());
+            }
+            follows_import = is_import;
+            self.write_item(id, depth)?;
+        }
+        let node = &tree[module];
+        if let Some(&last) = node.children.last() {
+            let has_own_file = node.parent.is_none() || tree[last].origin.file != node.origin.file;
+            if has_own_file && self.is_solution(last) {
+                let comments = self.remarks.take_below(last, depth);
+                self.write_text(last, comments);
+            }
+        }
+        Ok(())
+    }
+
+    /// Moves the solution's module to the front, unless it would pass a macro that it may need.
+    fn solution_first(&self, mut items: Vec<NodeId>) -> Vec<NodeId> {
+        let affects_macros = |&id: &NodeId| match self.tree[id].kind {
+            Kind::MacroRules(_) | Kind::Transcription(_) | Kind::Opaque => true,
+            Kind::Module { has_macro_use, .. } => has_macro_use,
+            _ => false,
+        };
+        if let Some(at) = items.iter().position(|&id| self.is_solution(id)) {
+            if !items[..=at].iter().any(affects_macros) {
+                items[..=at].rotate_right(1);
+            }
+        }
+        items
+    }
+
+    fn write_item(&mut self, id: NodeId, depth: usize) -> Result<(), Diagnostic> {
+        let (tree, node) = (self.tree, &self.tree[id]);
+        let mut code = self.relocated.code[&id].clone();
+        let mut is_as_written =
+            !node.is_generated && !matches!(node.kind, Kind::Use) || tree.is_module(id);
+        if matches!(node.kind, Kind::Trait | Kind::Impl(_)) {
+            let members = self.kept.children_of(tree, id);
+            is_as_written &= members.iter().all(|&id| !tree[id].is_generated);
+            code = filled(
+                &code,
+                members
+                    .iter()
+                    .map(|id| self.relocated.code[id].clone())
+                    .collect(),
+            );
+        }
+        let comments = if self.is_solution(id) {
+            self.remarks.take_above(id, is_as_written, depth)
+        } else {
+            self.remarks
+                .take_notices(id, self.kept, self.resolver.graph[node.krate].is_local())
+        };
+        self.write_text(id, comments);
+        if tree.is_module(id) {
+            return self.write_module(id, depth);
+        }
+        let printed = self.print(id, code.clone(), depth, is_as_written)?;
+        self.write(id, printed, code);
+        Ok(())
+    }
+
+    /// Writes code that has no layout of its own, such as added imports.
+    fn write_formatted(
+        &mut self,
+        id: NodeId,
+        code: TokenStream,
+        depth: usize,
+    ) -> Result<(), Diagnostic> {
+        let printed = self.print(id, code.clone(), depth, false)?;
+        self.write(id, printed, code);
+        Ok(())
+    }
+
+    fn print(
+        &mut self,
+        id: NodeId,
+        code: TokenStream,
+        depth: usize,
+        is_as_written: bool,
+    ) -> Result<Printed, Diagnostic> {
+        let is_solution = self.is_solution(id);
         let layout = if self.is_minified(id) {
             Layout::Minified
+        } else if !is_as_written {
+            Layout::Formatted { depth }
         } else {
-            layout
+            let comments = if is_solution {
+                Some(self.remarks.around(id))
+            } else {
+                None
+            };
+            Layout::AsWritten { depth, comments }
         };
         // Tabs save a tenth of a library's bytes; but a string's own lines have to stay as they are.
-        let takes_tabs = !self.is_solution(id) && !anywhere(&code, is_multiline_literal);
-        let text = syntax::print::print(code, layout, &self.stringifying_macros);
-        let text = text.map(|text| if takes_tabs { with_tabs(&text) } else { text });
-        text.map_err(|error| {
+        let takes_tabs = !is_solution && !anywhere(&code, is_multiline_literal);
+        let mut printed = print(code, layout, &self.stringifying_macros).map_err(|error| {
             let problem = format!(
                 "this item cannot be printed, which is probably the bundler's fault: {error}"
             );
             self.tree[id]
                 .origin
-                .refusal(problem, "simplify the macro calls in it")
-        })
+                .diagnostic(problem)
+                .with_edit("simplify the macro calls in it")
+        })?;
+        if takes_tabs {
+            printed.text = with_tabs(&printed.text);
+        }
+        Ok(printed)
     }
 
-    fn push(&self, id: NodeId, text: String, listing: &mut Listing) {
-        self.push_item(id, text, TokenStream::new(), listing);
+    fn write_text(&mut self, id: NodeId, text: String) {
+        let source_lines = Vec::new();
+        self.write(id, Printed { text, source_lines }, TokenStream::new());
     }
 
-    fn push_item(&self, id: NodeId, text: String, code: TokenStream, listing: &mut Listing) {
+    fn write(&mut self, id: NodeId, printed: Printed, code: TokenStream) {
+        if printed.text.is_empty() {
+            return;
+        }
         let node = &self.tree[id];
         let module = if self.tree.is_module(id) {
             id
         } else {
             node.module
         };
-        listing.parts.extend((!text.is_empty()).then(|| Part {
-            text,
+        self.listing.parts.push(Part {
+            text: printed.text,
             node: id,
             code,
+            source_lines: printed.source_lines,
             krate: node.krate,
             module: self.tree.module_path(module),
             origin: node.origin.clone(),
-        }));
+        });
     }
+}
+
+/// `shell`, which ends in braces, with `contents` added inside them.
+fn filled(shell: &TokenStream, contents: TokenStream) -> TokenStream {
+    let mut level: Vec<TokenTree> = trees(shell);
+    let last = level.len().wrapping_sub(1);
+    if let Some(braces) = level.group(last) {
+        level[last] = regroup(
+            braces,
+            braces.stream().into_iter().chain(contents).collect(),
+        );
+    }
+    level.into_iter().collect()
 }
 
 fn is_multiline_literal(level: &[TokenTree], at: usize) -> bool {

@@ -1,19 +1,14 @@
 //! Chooses the comments that go into the bundle: all of the solution's, and of a library's those
 //! that give credit or state a licence.
 
-use std::cell::RefMut;
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
 use itertools::Itertools;
-use program::tree::{Kind, NodeId};
-use project::cargo::Supply;
-use syntax::print::{Comment, Comments};
-
-use super::licence::comment;
-use super::listing::Listing;
-use super::Emitter;
+use program::tree::{Kind, NodeId, Tree};
+use prune::Kept;
+use syntax::print::{line_comment, Comment, Comments};
 
 /// Words, in lower case, that make a comment a notice for its whole file.
 const LEGAL: [&str; 6] = [
@@ -44,8 +39,8 @@ const CREDITING: [&str; 14] = [
 /// In the user's own crates a link is a credit too. In other people's it is mostly a bug report.
 const LINKS: [&str; 2] = ["http://", "https://"];
 
-#[derive(Default)]
-pub struct Remarks {
+pub struct Remarks<'a> {
+    tree: &'a Tree,
     comments: HashMap<Arc<Path>, Comments>,
     notices: HashMap<Arc<Path>, Vec<Notice>>,
     /// A notice that heads every file of a crate is given once.
@@ -58,100 +53,79 @@ struct Notice {
     line: Option<usize>,
 }
 
-impl Emitter<'_> {
+impl<'a> Remarks<'a> {
+    pub fn new(tree: &'a Tree) -> Self {
+        Self {
+            tree,
+            comments: HashMap::new(),
+            notices: HashMap::new(),
+            given: HashSet::new(),
+        }
+    }
+
     /// The comments that are left of the file that `id` stands in.
-    pub(super) fn comments_around(&self, id: NodeId) -> RefMut<'_, Comments> {
-        RefMut::map(self.remarks.borrow_mut(), |remarks| {
-            let known = remarks.comments.entry(self.tree[id].origin.file.clone());
-            known.or_insert_with(|| Comments::of(&self.source_around(id)))
-        })
+    pub fn around(&mut self, id: NodeId) -> &mut Comments {
+        let source = self.source_around(id);
+        let known = self.comments.entry(self.tree[id].origin.file.clone());
+        known.or_insert_with(|| Comments::of(source))
     }
 
-    fn source_around(&self, id: NodeId) -> String {
-        let node = &self.tree[id];
-        let environment = &self.tree.crates[&node.krate].environment;
-        let is_real = self.graph[node.krate].supply == Supply::Source;
-        let source = is_real.then(|| environment.source_text(&node.origin.file).ok());
-        source.flatten().unwrap_or_default()
+    /// A stand-in has none.
+    fn source_around(&self, id: NodeId) -> &'a str {
+        let file = self.tree.files.get(&self.tree[id].origin.file);
+        file.map_or("", |it| &it.text)
     }
 
-    /// Writes the comments that come before an item. Unless it is printed as written, those inside
-    /// it come before it too.
-    pub(super) fn write_remarks(
-        &self,
-        id: NodeId,
-        is_as_written: bool,
-        depth: usize,
-        listing: &mut Listing,
-    ) {
-        if !self.is_solution(id) {
-            return self.write_notices(id, listing);
-        }
-        let written = self
-            .tree
-            .ancestry(id)
-            .find(|&id| !self.tree[id].is_generated);
-        let written = written.filter(|&it| self.tree[it].origin.file == self.tree[id].origin.file);
-        let node = &self.tree[written.unwrap_or(id)];
-        let first_token = node.tokens.clone().into_iter().next();
-        let first_line = first_token
-            .map(|token| token.span().start().line)
-            .filter(|&line| line > 1);
-        let first_line = first_line.unwrap_or(node.origin.line).min(node.origin.line);
-        let mut comments = self.comments_around(id).take_above(first_line);
-        if !is_as_written {
-            comments.extend(
-                self.comments_around(id)
-                    .take_within(first_line..=node.last_line),
-            );
-        }
-        self.push(id, laid_out(&comments, first_line, depth), listing);
-    }
-
-    /// Writes the comments after the last item of a module that has a file of its own.
-    pub(super) fn write_last_remarks(&self, module: NodeId, depth: usize, listing: &mut Listing) {
-        let node = &self.tree[module];
-        let has_own_file = |&&last: &&NodeId| {
-            node.parent.is_none() || self.tree[last].origin.file != node.origin.file
+    /// Takes the comments that come before an item of the solution. Unless it is printed as
+    /// written, those inside it come before it too.
+    pub fn take_above(&mut self, id: NodeId, is_as_written: bool, depth: usize) -> String {
+        let tree = self.tree;
+        let written = &tree[tree.written_node_of(id)];
+        let node = if written.origin.file == tree[id].origin.file {
+            written
+        } else {
+            &tree[id]
         };
-        if let Some(&last) = node
-            .children
-            .last()
-            .filter(has_own_file)
-            .filter(|&&last| self.is_solution(last))
-        {
-            let comments = self.comments_around(last).take_above(usize::MAX);
-            if !comments.is_empty() {
-                self.push(
-                    last,
-                    format!("\n{}", laid_out(&comments, 0, depth)),
-                    listing,
-                );
-            }
+        let first_token = node.tokens.clone().into_iter().next();
+        let first_line = match first_token.map(|token| token.span().start().line) {
+            Some(line) if line > 1 => line.min(node.origin.line),
+            _ => node.origin.line,
+        };
+        let mut comments = self.around(id).take_above(first_line);
+        if !is_as_written {
+            comments.extend(self.around(id).take_within(first_line..=node.last_line));
         }
+        laid_out(&comments, first_line, depth)
     }
 
-    fn write_notices(&self, id: NodeId, listing: &mut Listing) {
-        let node = &self.tree[id];
-        let mut remarks = self.remarks.borrow_mut();
-        let Remarks { notices, given, .. } = &mut *remarks;
-        let notices = notices.entry(node.origin.file.clone()).or_insert_with(|| {
-            notices_in(&self.source_around(id), self.graph[node.krate].is_local())
-        });
-        let lines_of = |id: NodeId| self.tree[id].origin.line..=self.tree[id].last_line;
+    /// Takes the comments that end the file in which `last` is the last item.
+    pub fn take_below(&mut self, last: NodeId, depth: usize) -> String {
+        let comments = self.around(last).take_above(usize::MAX);
+        if comments.is_empty() {
+            return String::new();
+        }
+        format!("\n{}", laid_out(&comments, 0, depth))
+    }
+
+    /// Takes the notices that belong above an item of a library.
+    pub fn take_notices(&mut self, id: NodeId, kept: &Kept, counts_links: bool) -> String {
+        let (tree, source) = (self.tree, self.source_around(id));
+        let node = &tree[id];
+        let notices = self.notices.entry(node.origin.file.clone());
+        let notices = notices.or_insert_with(|| notices_in(source, counts_links));
+        let lines_of = |id: NodeId| tree[id].origin.line..=tree[id].last_line;
         let covers = |line: usize| match node.kind {
             Kind::Module { .. } => line == node.origin.line,
             Kind::Impl(_) | Kind::Trait => {
-                let mut members = node.children.iter().filter(|&&id| self.kept.contains(id));
+                let mut members = node.children.iter().filter(|&&id| kept.contains(id));
                 line == node.origin.line || members.any(|&id| lines_of(id).contains(&line))
             }
             _ => lines_of(id).contains(&line),
         };
-        for notice in notices.extract_if(.., |notice| notice.line.is_none_or(covers)) {
-            if given.insert(notice.text.clone()) {
-                self.push(id, notice.text, listing);
-            }
-        }
+        let due = notices.extract_if(.., |notice| notice.line.is_none_or(covers));
+        due.map(|it| it.text)
+            .filter(|it| self.given.insert(it.clone()))
+            .collect()
     }
 }
 
@@ -209,7 +183,7 @@ fn notices_in(source: &str, counts_links: bool) -> Vec<Notice> {
         let lines = parts
             .filter(|part| has_any(&part.join(" "), &words))
             .flatten();
-        let text: String = lines.map(|line| comment(line)).collect();
+        let text: String = lines.map(|line| line_comment(line)).collect();
         let is_for_file = first.is_heading && (!first.is_doc || first.text[2..].starts_with('!'))
             || first.is_between_items && has_any(&text, &LEGAL);
         let line = (!is_for_file).then_some(first.code_line);

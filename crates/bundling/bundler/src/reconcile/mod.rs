@@ -5,7 +5,6 @@ mod fragments;
 mod tokens;
 mod whole;
 
-pub use tokens::{source_lines, source_of_line};
 pub use whole::Submission;
 
 use std::collections::HashMap;

@@ -1,10 +1,8 @@
 //! Leads from the bundle's text back to the tokens that were printed, and so to their files.
 
 use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
-use program::tree::Tree;
-use project::origin::Origin;
 
-use crate::emit::{Listing, Part};
+use crate::emit::Part;
 
 /// Where each token of a part is in its text, and where it was written.
 pub fn pairs_in(part: &Part) -> Vec<(Span, Span)> {
@@ -40,31 +38,4 @@ fn list(code: TokenStream, tokens: &mut Vec<(String, Span)>) {
             _ => {}
         }
     }
-}
-
-/// Where a line of the bundle was written; failing that, where its item was.
-pub fn source_of_line(listing: &Listing, mut line: usize, tree: &Tree) -> Option<Origin> {
-    let part = listing.parts.iter().find(|part| {
-        let count = part.text.matches('\n').count();
-        let is_inside = line <= count;
-        line -= if is_inside { 0 } else { count };
-        is_inside
-    })?;
-    let lines = source_lines(part, tree);
-    Some(part.origin.at_line(lines[line.saturating_sub(1)]))
-}
-
-/// For each line of a part, the line that it was written on; failing that, its item's first line.
-pub fn source_lines(part: &Part, tree: &Tree) -> Vec<usize> {
-    let node = &tree[part.node];
-    let mut lines = vec![part.origin.line; part.text.lines().count()];
-    // Going backwards lets the first token of a line decide.
-    for (printed, written) in pairs_in(part).into_iter().rev() {
-        let is_own = !written.byte_range().is_empty() && !node.is_generated;
-        let line = written.start().line;
-        if is_own && (node.origin.line..=node.last_line).contains(&line) {
-            lines[printed.start().line - 1] = line;
-        }
-    }
-    lines
 }

@@ -12,7 +12,7 @@ use project::work_folder::WorkFolder;
 use project::Diagnostic;
 use prune::Kept;
 
-use super::tokens::{pairs_in, source_of_line};
+use super::tokens::pairs_in;
 use super::Reconciler;
 use crate::emit::Listing;
 use crate::options::Options;
@@ -104,7 +104,7 @@ impl Submission<'_> {
         let describe = |difference: &Difference| {
             let (problem, edit) = words_for(&difference.cause, edition);
             let mut diagnostic = Diagnostic::new(problem).with_edit(edit);
-            diagnostic.place = source_of_line(listing, difference.line, resolver.tree);
+            diagnostic.place = listing.origin_of(difference.line);
             diagnostic
         };
         Ok(Aligned {

@@ -78,7 +78,9 @@ impl Env {
 
 /// The level of each module; `None` stands for the others.
 #[derive(Default)]
-pub struct Builder(std::collections::BTreeMap<Option<String>, LevelFilter>);
+pub struct Builder(std::collections::BTreeMap<Option<String>, LevelFilter>, Option<Format>);
+
+type Format = Box<dyn Fn(&log::Record) + Send + Sync>;
 
 impl Builder {
     pub fn new() -> Self { Self::default() }
@@ -107,10 +109,13 @@ impl Builder {
     }
     pub fn filter_level(&mut self, level: LevelFilter) -> &mut Self { self.filter(None, level) }
     pub fn filter_module(&mut self, module: &str, level: LevelFilter) -> &mut Self { self.filter(Some(module), level) }
-    pub fn format<F>(&mut self, _: F) -> &mut Self
+    pub fn format<F>(&mut self, format: F) -> &mut Self
     where
-        F: Fn(&mut fmt::Formatter, &log::Record) -> std::io::Result<()>,
-    { self }
+        F: Fn(&mut fmt::Formatter, &log::Record) -> std::io::Result<()> + Send + Sync + 'static,
+    {
+        self.1 = Some(Box::new(move |record| drop(format(&mut fmt::Formatter, record))));
+        self
+    }
     pub fn format_level(&mut self, _: bool) -> &mut Self { self }
     pub fn format_module_path(&mut self, _: bool) -> &mut Self { self }
     pub fn format_target(&mut self, _: bool) -> &mut Self { self }
@@ -120,7 +125,10 @@ impl Builder {
     pub fn format_file(&mut self, _: bool) -> &mut Self { self }
     pub fn format_line_number(&mut self, _: bool) -> &mut Self { self }
     pub fn format_source_path(&mut self, _: bool) -> &mut Self { self }
-    pub fn default_format(&mut self) -> &mut Self { self }
+    pub fn default_format(&mut self) -> &mut Self {
+        self.1 = None;
+        self
+    }
     pub fn format_timestamp_secs(&mut self) -> &mut Self { self }
     pub fn format_timestamp_millis(&mut self) -> &mut Self { self }
     pub fn format_timestamp_micros(&mut self) -> &mut Self { self }
@@ -131,6 +139,7 @@ impl Builder {
     pub fn init(&mut self) { self.try_init().expect("the logger is set up twice") }
     pub fn try_init(&mut self) -> Result<(), log::SetLoggerError> {
         let level = self.0.values().copied().max().unwrap_or(LevelFilter::Error);
-        install(level).map(|()| log::set_max_level(level))
+        let plain: Format = Box::new(|record| { let _ = std::fmt::write(&mut String::new(), *record.args()); });
+        install(level, self.1.take().unwrap_or(plain)).map(|()| log::set_max_level(level))
     }
 }

@@ -1,4 +1,4 @@
 
-fn install(shown: LevelFilter) -> Result<(), log::SetLoggerError> {
-    log::SHOWN.set(shown).map_err(|_| log::SetLoggerError(()))
+fn install(shown: LevelFilter, format: Format) -> Result<(), log::SetLoggerError> {
+    log::LOGGER.set((shown, format)).map_err(|_| log::SetLoggerError(()))
 }

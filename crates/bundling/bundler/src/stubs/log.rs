@@ -78,17 +78,17 @@ pub const STATIC_MAX_LEVEL: LevelFilter = FILTERS[[
     5][0]];
 
 static MAX_LEVEL: AtomicU8 = AtomicU8::new(0);
-/// What the logger lets through, once there is one.
-pub static SHOWN: std::sync::OnceLock<LevelFilter> = std::sync::OnceLock::new();
+/// What the logger lets through and how it formats that, once there is one.
+pub static LOGGER: std::sync::OnceLock<(LevelFilter, Box<dyn Fn(&Record) + Send + Sync>)> = std::sync::OnceLock::new();
 
 pub fn max_level() -> LevelFilter { FILTERS[MAX_LEVEL.load(Relaxed) as usize] }
 
 pub fn set_max_level(filter: LevelFilter) { MAX_LEVEL.store(filter as u8, Relaxed) }
 
-pub fn is_shown(level: Level, _target: &str) -> bool { SHOWN.get().is_some_and(|&shown| level <= shown) }
+pub fn is_shown(level: Level, _target: &str) -> bool { LOGGER.get().is_some_and(|it| level <= it.0) }
 
 pub fn discard(message: std::fmt::Arguments, level: Level, target: &str) {
-    if is_shown(level, target) { let _ = std::fmt::write(&mut String::new(), message); }
+    if let (true, Some((_, format))) = (is_shown(level, target), LOGGER.get()) { format(&Record(message, level)) }
 }
 
 impl Level {
@@ -152,7 +152,6 @@ impl std::fmt::Display for SetLoggerError {
     }
 }
 
-/// Only ever a type: no record is made.
 pub struct Record<'a>(std::fmt::Arguments<'a>, Level);
 
 impl<'a> Record<'a> {

@@ -73,7 +73,11 @@ impl Constructs {
             enclosing: None,
             jumps: Vec::new(),
         };
-        if let Ok(file) = text.parse().map_err(syn::Error::from).and_then(syn::parse2) {
+        if let Ok(file) = text
+            .parse()
+            .map_err(syn::Error::from)
+            .and_then(|it| syn::parse2(syntax::visible_impl::hide(&it)))
+        {
             finder.visit_file(&file);
         }
         finder.found

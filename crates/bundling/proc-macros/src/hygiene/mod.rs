@@ -16,10 +16,10 @@ use proc_macro2::{Ident, Span, TokenTree};
 use quote::ToTokens;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, Item, Lit, Member, Pat, Stmt};
+use syntax::format_string::{position_in, rename_captures};
 use syntax::tokens::{for_each_level, name_of, Shapes};
 
 use self::unparsed::Unparsed;
-use super::format_string::{position_in, rename_captures};
 use super::{visit_arguments, Mark, Marks, Piece};
 
 /// A label's name starts with its apostrophe.

@@ -1,10 +1,10 @@
 //! The variables in macro definitions, and in arguments that have no syntax tree.
 
 use proc_macro2::{Delimiter, Ident, Literal, TokenStream, TokenTree};
+use syntax::format_string::rename_captures;
 use syntax::tokens::{is_keyword, name_of, regroup, string_value, trees, Shapes};
 
 use super::{is_capitalised, Scopes};
-use crate::format_string::rename_captures;
 use crate::Mark;
 
 const PRIMITIVE_TYPES: [&str; 17] = [

@@ -4,20 +4,31 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{bail, ensure, Context, Result};
 use proc_macro2::{Delimiter, Group, Ident, Literal, TokenStream, TokenTree};
-use quote::{quote, quote_spanned};
-use syntax::tokens::{anywhere, flat_trees, regroup, split_at_commas, string_value, trees, Shapes};
+use project::Diagnostic;
+use quote::quote;
+use syntax::tokens::{
+    anywhere, flat_trees, name_of, regroup, split_at_commas, string_value, trees, Shapes,
+};
 
 use super::cfg::Truth;
 use super::{read_bytes, read_text, Environment};
 
 const MAX_INCLUDE_DEPTH: usize = 32;
-const DEFERRED_REFUSAL: &str = "__xtask_refusal";
 
-/// The problem with a built-in macro that could not be folded. It is left in the code, so that it
-/// is reported only if that code is kept.
-pub fn deferred_refusal(level: &[TokenTree], at: usize) -> Option<String> {
-    let (name, problem) = level.macro_call(at)?;
-    (name == DEFERRED_REFUSAL).then(|| trees(&problem.stream()).first().and_then(string_value))?
+/// A call of a built-in macro that had to stay as it is.
+pub struct Unfolded {
+    /// Its name.
+    pub call: Ident,
+    pub obstruction: Obstruction,
+    /// The macro in whose rules it stands.
+    pub within: Option<String>,
+}
+
+pub enum Obstruction {
+    /// It would not do on the judge what it does under cargo.
+    Refused(Diagnostic),
+    /// An `option_env!` of a metavariable. It can stay, unless a call names one of cargo's variables.
+    UnknownVariable,
 }
 
 /// How many of `before` remain without the `std::` or `::core::` that leads to a built-in macro.
@@ -57,17 +68,14 @@ pub fn reads_environment(code: &TokenStream) -> bool {
     })
 }
 
-/// Where the code being folded is written.
-#[derive(Clone, Copy)]
-struct Source<'a> {
-    file: &'a Path,
-    /// How many `include!`s lead to it.
-    depth: usize,
-    is_own: &'a dyn Fn(&str) -> bool,
-}
-
 impl Environment {
-    /// Folds `cfg!`, `env!`, `option_env!` and the `include` family in code written in `file`.
+    /// Folds `cfg!`, `env!`, `option_env!` and the `include` family in code written in `file`, and
+    /// the cfgs in the rules of the macros that it defines.
+    ///
+    /// ```text
+    /// (cfg!(feature = "on"), env!("CARGO_PKG_NAME"))
+    /// (true, "app")
+    /// ```
     ///
     /// `is_own` tells the bare names that the program has given to macros of its own.
     pub fn fold_builtins(
@@ -75,16 +83,15 @@ impl Environment {
         code: &TokenStream,
         file: &Path,
         is_own: &dyn Fn(&str) -> bool,
-    ) -> TokenStream {
-        let depth = 0;
-        self.fold(
-            code,
-            Source {
-                file,
-                depth,
-                is_own,
-            },
-        )
+    ) -> (TokenStream, Vec<Unfolded>) {
+        let mut folder = Folder {
+            environment: self,
+            file,
+            depth: 0,
+            is_own,
+            unfolded: Vec::new(),
+        };
+        (folder.fold(code), folder.unfolded)
     }
 
     /// The file that an `include!` with these arguments names.
@@ -93,93 +100,19 @@ impl Environment {
         Ok(folder.join(self.first_argument(arguments)?))
     }
 
-    fn fold(&self, code: &TokenStream, source: Source) -> TokenStream {
-        let level = trees(code);
-        let mut output: Vec<TokenTree> = Vec::with_capacity(level.len());
-        let mut at = 0;
-        while at < level.len() {
-            let call = level.macro_call(at).zip(builtin_start(&output));
-            let folded = call.and_then(|((name, arguments), start)| {
-                let is_bare_builtin = start == output.len() && FOLDED.iter().any(|it| name == it);
-                if is_bare_builtin && (source.is_own)(&name.to_string()) {
-                    return None;
-                }
-                let result = self.result_of(&name.to_string(), arguments, source);
-                let refusal = |problem: anyhow::Error| {
-                    let marker = Ident::new(DEFERRED_REFUSAL, name.span());
-                    let problem = format!("{name}!: {problem:#}");
-                    Some(quote_spanned!(name.span()=> #marker!(#problem)))
-                };
-                Some((result.unwrap_or_else(refusal)?, start))
-            });
-            if let Some((result, start)) = folded {
-                output.truncate(start);
-                output.extend(result);
-                at += 3;
-                continue;
-            }
-            output.push(match level.group(at) {
-                Some(group) => regroup(group, self.fold(&group.stream(), source)),
-                None => level[at].clone(),
-            });
-            at += 1;
-        }
-        output.into_iter().collect()
-    }
-
-    /// `None` for any other macro.
-    fn result_of(&self, name: &str, call: &Group, source: Source) -> Result<Option<TokenStream>> {
-        let Source { file, depth, .. } = source;
-        let arguments = &call.stream();
-        let literal = |literal: Literal| quote!(#literal);
-        Ok(Some(match name {
-            "stringify" => quote!(stringify! #call),
-            "cfg" => match split_at_commas(arguments).first().map(|p| self.truth_of(p)) {
-                Some(Truth::Known(value)) => quote!(#value),
-                Some(Truth::Open(rest)) => quote!(cfg!(#rest)),
-                None => return Ok(None),
-            },
-            "env" => literal(Literal::string(&self.variable(arguments)?)),
-            // Any other variable is the judge's to set, as `ONLINE_JUDGE` is.
-            "option_env" => match self.variables.get(&self.first_argument(arguments)?) {
-                Some(value) => quote!(::core::option::Option::Some(#value)),
-                None => return Ok(None),
-            },
-            "include_str" => {
-                let text = read_text(&self.included_file(arguments, file)?)?;
-                literal(Literal::string(&text))
-            }
-            "include_bytes" => {
-                let bytes = read_bytes(&self.included_file(arguments, file)?)?;
-                literal(Literal::byte_string(&bytes))
-            }
-            "include" => {
-                ensure!(
-                    depth < MAX_INCLUDE_DEPTH,
-                    "files include each other in a cycle"
-                );
-                let included = self.included_file(arguments, file)?;
-                let inner = Source {
-                    file: &included,
-                    depth: depth + 1,
-                    ..source
-                };
-                let code = self.fold(&self.read_source(&included)?, inner);
-                match &trees(&code)[..] {
-                    [TokenTree::Literal(_)] => code,
-                    [TokenTree::Group(group)] if group.delimiter() != Delimiter::Brace => code,
-                    _ => quote!((#code)),
-                }
-            }
-            _ => return Ok(None),
-        }))
-    }
-
     fn variable(&self, arguments: &TokenStream) -> Result<String> {
         let name = self.first_argument(arguments)?;
-        let value = self.variables.get(&name).cloned();
+        let value = self.cargos_value_of(&name)?.cloned();
         let value = value.or_else(|| std::env::var(&name).ok());
         value.with_context(|| format!("the variable {name} is not set"))
+    }
+
+    fn cargos_value_of(&self, name: &str) -> Result<Option<&String>> {
+        let undecided = self.undecided_variables.iter().find(|it| it.name == name);
+        match (self.variables.get(name), undecided) {
+            (None, Some(setting)) => bail!(setting.undecided_variable()),
+            (value, _) => Ok(value),
+        }
     }
 
     fn first_argument(&self, arguments: &TokenStream) -> Result<String> {
@@ -207,4 +140,164 @@ impl Environment {
         }
         bail!("its argument is not made of literals, `concat!` and `env!`")
     }
+}
+
+struct Folder<'a> {
+    environment: &'a Environment,
+    /// Where the code is written, and how many `include!`s lead there.
+    file: &'a Path,
+    depth: usize,
+    is_own: &'a dyn Fn(&str) -> bool,
+    unfolded: Vec<Unfolded>,
+}
+
+impl Folder<'_> {
+    fn fold(&mut self, code: &TokenStream) -> TokenStream {
+        let level = trees(code);
+        let mut output: Vec<TokenTree> = Vec::with_capacity(level.len());
+        let mut at = 0;
+        while at < level.len() {
+            if let Some((result, start)) = self.fold_call(&level, at, &output) {
+                output.truncate(start);
+                output.extend(result);
+                at += 3;
+                continue;
+            }
+            output.push(match level.group(at) {
+                Some(group) => regroup(group, self.fold_group(&level, at, &group.stream())),
+                None => level[at].clone(),
+            });
+            at += 1;
+        }
+        output.into_iter().collect()
+    }
+
+    fn fold_group(
+        &mut self,
+        level: &[TokenTree],
+        at: usize,
+        contents: &TokenStream,
+    ) -> TokenStream {
+        let first = self.unfolded.len();
+        if (3..=at.min(4)).any(|back| level.macro_definition(at - back) == Some(at)) {
+            let rules = self.fold(&self.environment.evaluate_cfgs_in_rules(contents));
+            for unfolded in &mut self.unfolded[first..] {
+                unfolded.within = level.ident(at - 1).map(name_of);
+            }
+            return rules;
+        }
+        let folded = self.fold(contents);
+        // Documentation is not worth a refusal.
+        if self.unfolded.len() > first
+            && trees(contents).is_word(0, "doc")
+            && level.follows_punct(at, '#')
+            && !has_metavariable(contents)
+        {
+            self.unfolded.truncate(first);
+            return quote!(doc = "");
+        }
+        folded
+    }
+
+    /// The result of the call at `at`, and how much of the output `before` stays in front of it.
+    fn fold_call(
+        &mut self,
+        level: &[TokenTree],
+        at: usize,
+        before: &[TokenTree],
+    ) -> Option<(TokenStream, usize)> {
+        let ((call, arguments), start) = (level.macro_call(at)?, builtin_start(before)?);
+        let name = call.to_string();
+        if start == before.len() && FOLDED.contains(&name.as_str()) && (self.is_own)(&name) {
+            return None;
+        }
+        let obstruction = match self.result_of(call, arguments) {
+            Ok(result) => return Some((result?, start)),
+            Err(_) if name == "option_env" && has_metavariable(&arguments.stream()) => {
+                Obstruction::UnknownVariable
+            }
+            Err(error) => Obstruction::Refused(error.downcast().unwrap_or_else(|error| {
+                Diagnostic::new(format!("{name}!: {error:#}"))
+                    .with_edit("correct it, or write its value here")
+            })),
+        };
+        self.unfolded.push(Unfolded {
+            call: call.clone(),
+            obstruction,
+            within: None,
+        });
+        Some((level[at..at + 3].iter().cloned().collect(), before.len()))
+    }
+
+    /// `None` for any other macro.
+    fn result_of(&self, name: &Ident, call: &Group) -> Result<Option<TokenStream>> {
+        let (environment, arguments) = (self.environment, &call.stream());
+        let literal = |literal: Literal| quote!(#literal);
+        let included = || environment.included_file(arguments, self.file);
+        Ok(Some(match name.to_string().as_str() {
+            "stringify" => quote!(#name! #call),
+            "cfg" => match split_at_commas(arguments)
+                .first()
+                .map(|it| environment.truth_of(it))
+            {
+                Some(Truth::Known(value)) => quote!(#value),
+                Some(Truth::Open(rest)) => {
+                    let rest = regroup(call, rest);
+                    quote!(#name! #rest)
+                }
+                None => return Ok(None),
+            },
+            "env" => literal(Literal::string(&environment.variable(arguments)?)),
+            // Any other variable is the judge's to set, as `ONLINE_JUDGE` is.
+            "option_env" => {
+                match environment.cargos_value_of(&environment.first_argument(arguments)?)? {
+                    Some(value) => quote!(::core::option::Option::Some(#value)),
+                    None => return Ok(None),
+                }
+            }
+            "include_str" => literal(Literal::string(&read_text(
+                &included()?,
+                environment.max_piece_size,
+            )?)),
+            "include_bytes" => literal(Literal::byte_string(&read_bytes(
+                &included()?,
+                environment.max_piece_size,
+            )?)),
+            "include" => self.expression_in(&included()?)?,
+            _ => return Ok(None),
+        }))
+    }
+
+    fn expression_in(&self, file: &Path) -> Result<TokenStream> {
+        ensure!(
+            self.depth < MAX_INCLUDE_DEPTH,
+            "files include each other in a cycle"
+        );
+        let source = self.environment.read_source(file)?;
+        ensure!(
+            source.cut_tables.is_empty(),
+            self.environment.table_too_large()
+        );
+        let mut inner = Folder {
+            file,
+            depth: self.depth + 1,
+            unfolded: Vec::new(),
+            ..*self
+        };
+        let code = inner.fold(&source.tokens);
+        for unfolded in inner.unfolded {
+            if let Obstruction::Refused(refusal) = unfolded.obstruction {
+                bail!(refusal);
+            }
+        }
+        Ok(match &trees(&code)[..] {
+            [TokenTree::Literal(_)] => code,
+            [TokenTree::Group(group)] if group.delimiter() != Delimiter::Brace => code,
+            _ => quote!((#code)),
+        })
+    }
+}
+
+fn has_metavariable(code: &TokenStream) -> bool {
+    anywhere(code, |level, at| level.is_punct(at, '$'))
 }

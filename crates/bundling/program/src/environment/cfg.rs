@@ -9,6 +9,7 @@ use syntax::tokens::{
 };
 
 use super::Environment;
+use crate::attributes::only_exports;
 
 /// Cfgs that are off in every build of a submission.
 const ALWAYS_OFF: [&str; 10] = [
@@ -59,9 +60,20 @@ pub fn is_disabled(syntax: &TokenStream) -> bool {
     })
 }
 
+/// Whether a predicate is certainly false in a release build that sets these cfgs.
+pub fn is_off_on_judge(predicate: &[TokenTree], cfgs: &[String]) -> bool {
+    let judge = Environment {
+        cfgs: cfgs.iter().map(|name| (name.clone(), None)).collect(),
+        is_release: true,
+        ..Environment::default()
+    };
+    matches!(judge.truth_of(predicate), Truth::Known(false))
+}
+
 impl Environment {
     /// Resolves the `cfg` and `cfg_attr` attributes in `code`; what is off gets `#[cfg(any())]`.
     ///
+    /// In a crate that is not linked, it also drops the attributes that export an item.
     /// Macro definitions are left alone, because their cfgs belong to whoever calls them.
     pub fn evaluate_cfgs(&self, code: &TokenStream) -> Evaluated {
         let mut evaluator = Evaluator {
@@ -75,7 +87,7 @@ impl Environment {
     }
 
     /// As [`Self::evaluate_cfgs`], for the rules of a macro that this crate calls.
-    pub fn evaluate_cfgs_in_rules(&self, rules: &TokenStream) -> TokenStream {
+    pub(crate) fn evaluate_cfgs_in_rules(&self, rules: &TokenStream) -> TokenStream {
         let mut evaluator = Evaluator {
             environment: self,
             decided_any: false,
@@ -129,12 +141,16 @@ impl Environment {
 
     fn truth_of_option(&self, name: String, value: Option<String>) -> Option<Truth> {
         let is_rare = |value: &String| is_rare_platform(&name, value);
-        if self.drops_rare_platforms && value.as_ref().is_some_and(is_rare) {
+        if self.drops_rare_platforms && value.as_ref().is_some_and(is_rare)
+            || self.is_release && name == "debug_assertions"
+        {
             return Some(Truth::Known(false));
         }
         let is_of_target = name.starts_with("target_") || OF_THE_TARGET.contains(&name.as_str());
         let is_known = ALWAYS_OFF.contains(&name.as_str()) || !self.leaves_unknown_cfgs;
-        let is_on = self.cfgs.contains(&(name, value));
+        let cfg = (name, value);
+        let is_on = self.cfgs.contains(&cfg);
+        let is_known = is_known && !self.undecided_cfgs.contains(&cfg);
         (is_on || is_known && !is_of_target).then_some(Truth::Known(is_on))
     }
 }
@@ -196,6 +212,9 @@ impl Evaluator<'_> {
     /// The contents of the attributes that replace this one.
     fn rewrite_attribute(&mut self, contents: TokenStream, in_macro: bool) -> Vec<TokenStream> {
         let attribute = flat_trees(&contents);
+        if self.environment.is_unlinked && only_exports(&attribute) {
+            return Vec::from_iter(in_macro.then(|| quote!(cfg(all()))));
+        }
         let is_cfg = attribute.is_word(0, "cfg");
         let arguments = match attribute.group(1) {
             Some(group) if is_cfg || attribute.is_word(0, "cfg_attr") => {

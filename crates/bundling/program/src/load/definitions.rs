@@ -6,44 +6,54 @@ use quote::quote;
 use syntax::macro_rules::Rules;
 use syntax::tokens::{outer_attributes, regroup, trees, Shapes};
 
-use super::{Loader, Place};
+use super::builder::{Builder, Place};
 use crate::tree::{Kind, MacroRules, Namespace, WritingOut};
 
-impl Loader<'_> {
-    pub(super) fn add_macro_rules(&mut self, name: String, mut tokens: TokenStream, place: &Place) {
-        let export = outer_attributes(&tokens)
-            .into_iter()
-            .find(|a| a.is_word(0, "macro_export"));
-        if export.as_ref().is_some_and(|a| a.group(1).is_some()) {
-            tokens = with_local_inner_macros(&tokens, false);
-        }
-        if self.graph[place.krate].target.edition <= Edition::E2018 {
-            tokens = with_2018_patterns(&tokens);
-        }
-        let level = trees(&tokens);
-        let rules = (0..level.len()).find_map(|at| level.group(level.macro_definition(at)?));
-        let mut rules = Rules::parse(&rules.map(|g| g.stream()).unwrap_or_default());
-        // A definition that another macro wrote has that macro's edition.
-        if place.expansion.is_none() {
-            rules = rules.in_edition(self.graph[place.krate].target.edition);
-        }
-        let kind = Kind::MacroRules(MacroRules {
-            name: name.clone(),
-            rules,
-            is_exported: export.is_some(),
-        });
-        let id = self.add_node(kind, tokens, &syn::parse_quote!(pub), place);
-        if export.is_some() {
-            self.prefer_writing_out(place, WritingOut::Required);
-            self.tree.declare(
-                self.tree.root_of(place.krate),
-                &name,
-                id,
-                &[Namespace::Macro],
-            );
-        }
-        self.tree.macros.entry(name).or_default().push(id);
+pub fn add_macro_rules(
+    builder: &mut Builder,
+    name: String,
+    mut tokens: TokenStream,
+    place: &Place,
+) {
+    let export = outer_attributes(&tokens)
+        .into_iter()
+        .find(|a| a.is_word(0, "macro_export"));
+    if export.as_ref().is_some_and(|a| a.group(1).is_some()) {
+        tokens = with_local_inner_macros(&tokens, false);
     }
+    if builder.graph[place.krate].target.edition <= Edition::E2018 {
+        tokens = with_2018_patterns(&tokens);
+    }
+    let mut level = trees(&tokens);
+    let body = (0..level.len()).find_map(|at| level.macro_definition(at));
+    let body = body.and_then(|at| Some((at, level.group(at)?.clone())));
+    let mut rules = Rules::parse(&body.as_ref().map(|it| it.1.stream()).unwrap_or_default());
+    // Only its own crate can call a private macro, so its cfgs are that crate's.
+    if let (Some((at, body)), None) = (body, &export) {
+        let environment = &builder.environments[&place.krate];
+        level[at] = regroup(&body, environment.evaluate_cfgs_in_rules(&body.stream()));
+        tokens = level.into_iter().collect();
+    }
+    // A definition that another macro wrote has that macro's edition.
+    if place.expansion.is_none() {
+        rules = rules.in_edition(builder.graph[place.krate].target.edition);
+    }
+    let kind = Kind::MacroRules(MacroRules {
+        name: name.clone(),
+        rules,
+        is_exported: export.is_some(),
+    });
+    let id = builder.add_node(kind, tokens, &syn::parse_quote!(pub), place);
+    if export.is_some() {
+        builder.prefer_writing_out(place, WritingOut::Required);
+        builder.tree.declare(
+            builder.tree.root_of(place.krate),
+            &name,
+            id,
+            &[Namespace::Macro],
+        );
+    }
+    builder.tree.macros.entry(name).or_default().push(id);
 }
 
 /// Spells out what `#[macro_export(local_inner_macros)]` means: `name!(..)` is `$crate::name!(..)`.

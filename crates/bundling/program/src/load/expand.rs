@@ -10,8 +10,9 @@ use syn::parse::{Parse, ParseStream, Parser};
 use syn::Visibility;
 use syntax::tokens::{anywhere, for_each_level, name_of, names_in, Shapes};
 
-use super::items::conditions_in;
-use super::{Loader, Place};
+use super::builder::{conditions_in, Builder, Place};
+use super::items::{add_impl_members, add_items, add_trait_members};
+use super::procedural::Procedures;
 use crate::environment::reads_environment;
 use crate::paths::{dollar_crate, Path};
 use crate::resolve::{Globs, Resolver, Target, Viewpoint};
@@ -28,180 +29,140 @@ pub struct Call {
     /// The last word of the path.
     pub name: Ident,
     pub arguments: TokenStream,
-    pub(super) place: Place,
+    pub place: Place,
 }
 
-impl Loader<'_> {
-    /// Adds a call as an opaque node, which it remains unless it can be expanded.
-    pub(super) fn add_call(&mut self, call: &syn::Macro, tokens: TokenStream, place: &Place) {
-        let node = self.add_node(Kind::Opaque, tokens, &Visibility::Inherited, place);
-        let Some(last) = call.path.segments.last() else {
-            return;
-        };
-        self.calls.push(Call {
-            name: last.ident.clone(),
-            node,
-            path: (&call.path).into(),
-            arguments: call.tokens.clone(),
-            place: place.clone(),
-        });
+/// Adds a call as an opaque node, which it remains unless it can be expanded.
+pub fn add_call(builder: &mut Builder, call: &syn::Macro, tokens: TokenStream, place: &Place) {
+    let node = builder.add_node(Kind::Opaque, tokens, &Visibility::Inherited, place);
+    let Some(last) = call.path.segments.last() else {
+        return;
+    };
+    builder.calls.push(Call {
+        name: last.ident.clone(),
+        node,
+        path: (&call.path).into(),
+        arguments: call.tokens.clone(),
+        place: place.clone(),
+    });
+}
+
+/// The one macro that a call means on every target.
+pub fn definition_of(builder: &Builder, call: &Call, globs: &Globs) -> Option<NodeId> {
+    let resolver = Resolver::new(&builder.tree, builder.graph, globs);
+    let found = resolver.resolve(Viewpoint::of(call.node), &call.path, Namespace::Macro);
+    match found.targets[..] {
+        [Target::Node(definition)] => Some(definition),
+        _ => None,
     }
+}
 
-    /// Goes round until nothing changes, since an expansion can define or import another's macro.
-    pub(super) fn expand_calls(&mut self) -> Result<()> {
-        loop {
-            self.load_mentioned_crates()?;
-            let size = self.tree.next_id();
-            while let Some((id, place)) = self.exporting.pop() {
-                self.lift_exports(id, &place)?;
-            }
-            let globs = Globs::of(&self.tree, self.graph);
-            self.procedures.suspects = self.procedures.suspects_in(&self.tree);
-            self.expand_attributed(&globs)?;
-            let mut waiting = Vec::new();
-            // In source order and depth first, as a definition may shadow an earlier one.
-            let mut stack: Vec<Call> = self.calls.drain(..).rev().collect();
-            while let Some(call) = stack.pop() {
-                if !self.expand_procedural_call(&call, &globs)? {
-                    match self.definition_of(&call, &globs) {
-                        Some(definition) => self.expand(call, definition)?,
-                        None => waiting.push(call),
-                    }
-                }
-                stack.extend(self.calls.drain(..).rev());
-            }
-            self.calls = waiting;
-            if self.tree.next_id() == size && !self.release_attributed()? {
-                break;
-            }
-        }
-        for call in std::mem::take(&mut self.calls) {
-            self.leave_unexpanded(&call);
-        }
-        Ok(())
-    }
-
-    /// Notes on the calls around `place` that the bundle should hold their expansion.
-    pub(super) fn prefer_writing_out(&mut self, place: &Place, need: WritingOut) {
-        if place.expansion.is_some() {
-            self.tree.prefer_writing_out(place.parent, need);
-        }
-    }
-
-    /// The one macro that a call means on every target.
-    fn definition_of(&self, call: &Call, globs: &Globs) -> Option<NodeId> {
-        let resolver = Resolver::new(&self.tree, self.graph, globs);
-        let found = resolver.resolve(Viewpoint::of(call.node), &call.path, Namespace::Macro);
-        match found.targets[..] {
-            [Target::Node(definition)] => Some(definition),
-            _ => None,
-        }
-    }
-
-    fn expand(&mut self, call: Call, definition: NodeId) -> Result<()> {
-        let depth = call.place.expansion.map_or(0, |(_, depth)| depth) + 1;
-        let is_within_limits = depth <= MAX_DEPTH && self.tree.next_id().0 <= MAX_NODES;
-        let home = dollar_crate(self.tree[definition].krate);
-        let expanded = self
-            .tree
-            .macro_rules(definition)
-            .filter(|_| is_within_limits);
-        let is_marked = self.needs_marks(&call, definition);
-        let line = self.tree[call.node].origin.line;
-        let expanded = expanded.and_then(|it| {
-            let mut expanded = it.rules.expand(&call.arguments, &home)?;
-            if is_marked {
-                let expand = |arguments: &_| Some(it.rules.expand(arguments, &home)?.tokens);
-                let marks = &mut self.procedures.macros.marks;
-                expanded.tokens = marks.transcribe(
-                    (
-                        &it.name,
-                        self.graph[self.tree[definition].krate].target.edition,
-                    ),
-                    &call.arguments,
-                    line,
-                    expand,
-                )?;
-            }
-            Some(expanded)
-        });
-        let Some(expanded) = expanded else {
-            self.check_unexpanded(&call, definition);
-            self.leave_unexpanded(&call);
-            return Ok(());
-        };
-        let evaluated = self
-            .environment(&call.place)
-            .evaluate_cfgs(&expanded.tokens);
-        let conditions = conditions_in(&self.tree[call.node].tokens);
-        let Some(generated) = self.parse_generated(call.node, evaluated.tokens, &conditions) else {
-            self.check_unexpanded(&call, definition);
-            self.leave_unexpanded(&call);
-            return Ok(());
-        };
-
-        let in_body: HashSet<String> = names_of_its_own(&expanded.body);
-        let mut shared_names = names_in(&call.arguments);
-        shared_names.retain(|name| !is_marked && in_body.contains(name));
-        self.tree[call.node].kind = Kind::Transcription(Expansion {
-            path: call.path,
-            definition,
-            shared_names,
-            writing_out: WritingOut::Optional,
-        });
-        let place = Place {
-            parent: call.node,
-            expansion: Some((line, depth)),
-            ..call.place
-        };
-        // A body may take a feature's, file's or variable's name from its arguments.
-        let is_shared = self
-            .tree
-            .macro_rules(definition)
-            .is_some_and(|it| it.is_exported);
-        // An exported macro can be written for only one crate, which had best be the solution.
-        let means_this_library =
-            is_shared && place.krate != CrateId::BINARY && has_plain_crate(&expanded.body);
-        let must_fold_cfgs = evaluated.decided_any
-            && (is_shared || takes_cfg_from_call(&expanded.body, &call.arguments));
-        if must_fold_cfgs || reads_environment(&expanded.body) || means_this_library {
-            self.prefer_writing_out(&place, WritingOut::Preferred);
-        }
-        let first = self.tree.next_id();
-        self.add_generated(generated, &place)?;
+pub fn expand(
+    builder: &mut Builder,
+    procedures: &mut Procedures,
+    call: Call,
+    definition: NodeId,
+) -> Result<()> {
+    let depth = call.place.expansion.map_or(0, |(_, depth)| depth) + 1;
+    let is_within_limits = depth <= MAX_DEPTH && builder.tree.next_id().0 <= MAX_NODES;
+    let home = dollar_crate(builder.tree[definition].krate);
+    let expanded = builder
+        .tree
+        .macro_rules(definition)
+        .filter(|_| is_within_limits);
+    let is_marked = procedures.needs_marks(&builder.tree, &call, definition);
+    let line = builder.tree[call.node].origin.line;
+    let expanded = expanded.and_then(|it| {
+        let mut expanded = it.rules.expand(&call.arguments, &home)?;
         if is_marked {
-            self.prefer_writing_out(&place, WritingOut::Required);
-            self.note_rewritten_since(first);
+            let expand = |arguments: &_| Some(it.rules.expand(arguments, &home)?.tokens);
+            let marks = &mut procedures.macros.marks;
+            expanded.tokens = marks.transcribe(
+                (
+                    &it.name,
+                    builder.graph[builder.tree[definition].krate].target.edition,
+                ),
+                &call.arguments,
+                line,
+                expand,
+            )?;
         }
-        Ok(())
-    }
+        Some(expanded)
+    });
+    let Some(expanded) = expanded else {
+        procedures.check_unexpanded(&mut builder.tree, &call, definition);
+        leave_unexpanded(builder, &call);
+        return Ok(());
+    };
+    let evaluated = builder.environments[&call.place.krate].evaluate_cfgs(&expanded.tokens);
+    let conditions = conditions_in(&builder.tree[call.node].tokens);
+    let Some(generated) = parse_generated(builder, call.node, evaluated.tokens, &conditions) else {
+        procedures.check_unexpanded(&mut builder.tree, &call, definition);
+        leave_unexpanded(builder, &call);
+        return Ok(());
+    };
 
-    pub(super) fn add_generated(&mut self, generated: Generated, place: &Place) -> Result<()> {
-        match generated {
-            Generated::Items(items) => self.add_items(items, place)?,
-            Generated::ImplMembers(members) => self.add_impl_members(members, place),
-            Generated::TraitMembers(members) => self.add_trait_members(members, place),
-        }
-        Ok(())
+    let in_body: HashSet<String> = names_of_its_own(&expanded.body);
+    let mut shared_names = names_in(&call.arguments);
+    shared_names.retain(|name| !is_marked && in_body.contains(name));
+    builder.tree[call.node].kind = Kind::Transcription(Expansion {
+        path: call.path,
+        definition,
+        shared_names,
+        writing_out: WritingOut::Optional,
+    });
+    let place = Place {
+        parent: call.node,
+        expansion: Some((line, depth)),
+        ..call.place
+    };
+    // A body may take a feature's, file's or variable's name from its arguments.
+    let is_shared = builder
+        .tree
+        .macro_rules(definition)
+        .is_some_and(|it| it.is_exported);
+    // An exported macro can be written for only one crate, which had best be the solution.
+    let means_this_library =
+        is_shared && place.krate != CrateId::BINARY && has_plain_crate(&expanded.body);
+    let must_fold_cfgs = evaluated.decided_any
+        && (is_shared || takes_cfg_from_call(&expanded.body, &call.arguments));
+    if must_fold_cfgs || reads_environment(&expanded.body) || means_this_library {
+        builder.prefer_writing_out(&place, WritingOut::Preferred);
     }
-
-    pub(super) fn parse_generated(
-        &self,
-        call: NodeId,
-        code: TokenStream,
-        conditions: &TokenStream,
-    ) -> Option<Generated> {
-        match self.tree[self.tree.container_of(call)].kind {
-            Kind::Impl(_) => parse_each(code, conditions).map(Generated::ImplMembers),
-            Kind::Trait => parse_each(code, conditions).map(Generated::TraitMembers),
-            _ => parse_each(code, conditions).map(Generated::Items),
-        }
+    let first = builder.tree.next_id();
+    add_generated(builder, generated, &place)?;
+    if is_marked {
+        builder.prefer_writing_out(&place, WritingOut::Required);
+        procedures.note_rewritten_since(&builder.tree, first);
     }
+    Ok(())
+}
 
-    fn leave_unexpanded(&mut self, call: &Call) {
-        if self.tree.container_of(call.node) == call.place.module {
-            self.tree.scope_mut(call.place.module).has_unknown_names = true;
-        }
+pub fn add_generated(builder: &mut Builder, generated: Generated, place: &Place) -> Result<()> {
+    match generated {
+        Generated::Items(items) => add_items(builder, items, place)?,
+        Generated::ImplMembers(members) => add_impl_members(builder, members, place),
+        Generated::TraitMembers(members) => add_trait_members(builder, members, place),
+    }
+    Ok(())
+}
+
+pub fn parse_generated(
+    builder: &Builder,
+    call: NodeId,
+    code: TokenStream,
+    conditions: &TokenStream,
+) -> Option<Generated> {
+    match builder.tree[builder.tree.container_of(call)].kind {
+        Kind::Impl(_) => parse_each(code, conditions).map(Generated::ImplMembers),
+        Kind::Trait => parse_each(code, conditions).map(Generated::TraitMembers),
+        _ => parse_each(code, conditions).map(Generated::Items),
+    }
+}
+
+pub fn leave_unexpanded(builder: &mut Builder, call: &Call) {
+    if builder.tree.container_of(call.node) == call.place.module {
+        builder.tree.scope_mut(call.place.module).has_unknown_names = true;
     }
 }
 

@@ -9,7 +9,7 @@ use project::site::Site;
 use project::work_folder::WorkFolder;
 use serde_json::json;
 
-use super::load;
+use super::{load, Choices};
 use crate::resolve::{Globs, Resolver};
 
 /// Hands `inspect` the program whose binary is `main.rs`, and whose library `kit` is `lib.rs`.
@@ -32,7 +32,12 @@ pub fn with_program<T>(files: &[(&str, &str)], inspect: impl FnOnce(&Resolver) -
     }))?);
     let binary = project.select(&Selection::default())?[0];
     let graph = Graph::of(&project, binary, &Site::default())?;
-    let tree = load(&project, &graph, Edition::E2021)?;
+    let choices = Choices {
+        edition: Edition::E2021,
+        written_out: Default::default(),
+        max_piece_size: 1000,
+    };
+    let (tree, _) = load(&project, &graph, &choices)?;
     Ok(inspect(&Resolver::new(
         &tree,
         &graph,

@@ -1,5 +1,6 @@
 //! Reads the binary, and each crate that it mentions, into one [`Tree`].
 
+mod builder;
 mod definitions;
 mod disabled;
 mod expand;
@@ -10,94 +11,70 @@ mod items;
 mod modules;
 mod nested_exports;
 mod procedural;
+mod reports;
 #[cfg(test)]
 mod tests;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
-use std::rc::Rc;
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
-use cargo_metadata::{BuildScript, Edition};
-use editions::{lints_into, Migration};
+use anyhow::{bail, Result};
+use cargo_metadata::Edition;
 use itertools::Itertools;
 use proc_macro2::TokenStream;
 use proc_macros::Entry;
-use project::cargo::{BuildOutput, Checks, CrateId, Goal, Graph, Project, Supply, HOST_PLATFORM};
+use project::cargo::{CrateId, Graph, Project, Supply};
 use project::origin::{identity_of, Origin};
 
-use self::expand::Call;
+use self::builder::{Builder, Place};
+use self::expand::{definition_of, expand, leave_unexpanded, Call};
 use self::modules::Folder;
-use self::procedural::Procedures;
-use crate::environment::Environment;
-use crate::tree::{Kind, LoadedCrate, Node, NodeId, Reach, Tree};
+use self::procedural::{Catalogue, Procedures};
+use self::reports::Reports;
+use crate::environment::{is_disabled, Environment};
+use crate::resolve::Globs;
+use crate::tree::{Kind, LoadedCrate, Node, Reach, Tree};
 
-/// Loads `graph` as code of the given edition.
-pub fn load(project: &Project, graph: &Graph, edition: Edition) -> Result<Tree> {
+/// How to load a program.
+pub struct Choices {
+    /// The edition that all of it is read as.
+    pub edition: Edition,
+    /// The `macro_rules!` whose calls are expanded even inside bodies, by name.
+    pub written_out: BTreeSet<String>,
+    /// No bundle can hold a table of more tokens, or an included file of more bytes, so those are
+    /// not read.
+    pub max_piece_size: usize,
+}
+
+/// What cargo tells rustc about each loaded crate.
+pub type Environments = BTreeMap<CrateId, Environment>;
+
+/// Reads the binary of `graph`, and each crate that it mentions.
+pub fn load(project: &Project, graph: &Graph, choices: &Choices) -> Result<(Tree, Environments)> {
+    let catalogue = Catalogue::of_graph(graph);
     let mut loader = Loader {
-        project,
         graph,
-        edition,
-        scripts: Checks::default(),
-        lints: Checks::default(),
-        tree: Tree::default(),
-        calls: Vec::new(),
-        exporting: Vec::new(),
-        procedures: Procedures::new(project, graph),
+        builder: Builder::new(graph, &catalogue),
+        reports: Reports::new(project, graph, choices),
+        procedures: Procedures::new(project, graph, &catalogue, &choices.written_out),
     };
     loader.load_crate(CrateId::BINARY)?;
     loader.expand_calls()?;
     // What a body's macros write may name a crate that nothing else does.
-    while loader.expand_bodies() {
+    while loader.procedures.expand_bodies(&mut loader.builder) {
         loader.expand_calls()?;
     }
-    loader.erase_marks();
-    Ok(loader.tree)
+    loader.refuse_cut_tables()?;
+    loader.procedures.finish(&mut loader.builder.tree);
+    Ok((loader.builder.tree, loader.builder.environments))
 }
 
 struct Loader<'a> {
-    project: &'a Project,
     graph: &'a Graph<'a>,
-    edition: Edition,
-    /// Cargo's reports, each fetched only if some crate needs it.
-    scripts: Checks,
-    lints: Checks,
-    tree: Tree,
-    /// Macro calls that have yet to be expanded.
-    calls: Vec<Call>,
-    /// Functions that may export a macro.
-    exporting: Vec<(NodeId, Place)>,
+    builder: Builder<'a>,
+    reports: Reports<'a>,
     procedures: Procedures<'a>,
-}
-
-/// Where the items being read belong.
-#[derive(Clone)]
-struct Place {
-    krate: CrateId,
-    module: NodeId,
-    parent: NodeId,
-    /// The file being read, after the files that led to it.
-    files: Rc<[Arc<Path>]>,
-    folder: Folder,
-    /// Inside an expansion: the line of the outermost call, and how many calls deep this is.
-    expansion: Option<(usize, usize)>,
-}
-
-impl Place {
-    fn origin(&self, span: proc_macro2::Span) -> Origin {
-        Origin {
-            file: self.files[self.files.len() - 1].clone(),
-            line: self.expansion.map_or(span.start().line, |(line, _)| line),
-        }
-    }
-
-    fn under(&self, parent: NodeId) -> Self {
-        Self {
-            parent,
-            ..self.clone()
-        }
-    }
 }
 
 impl Loader<'_> {
@@ -105,12 +82,12 @@ impl Loader<'_> {
     /// long list of unused dependencies free.
     fn load_mentioned_crates(&mut self) -> Result<()> {
         loop {
-            let loaded = self.tree.crates.keys();
+            let loaded = self.builder.tree.crates.keys();
             let mut externs = loaded.flat_map(|&id| &self.graph[id].externs);
             let next = externs.find(|&(name, id)| {
                 self.graph[*id].supply != Supply::Site
-                    && !self.tree.crates.contains_key(id)
-                    && self.tree.words.contains(name)
+                    && !self.builder.tree.crates.contains_key(id)
+                    && self.builder.tree.words.contains(name)
             });
             let Some((name, &id)) = next else {
                 return Ok(());
@@ -121,11 +98,17 @@ impl Loader<'_> {
         }
     }
 
-    /// Makes a crate that could not be read an obstacle, since its name may be a mere variable's.
+    /// Refuses a crate that could not be read only if it is kept, since its name may be a mere variable's.
     fn postpone(&mut self, problem: anyhow::Error, name: &str, id: CrateId) -> Result<()> {
-        let mut macro_uses = self.tree.crates.values().flat_map(|it| &it.macro_uses);
+        let mut macro_uses = self
+            .builder
+            .tree
+            .crates
+            .values()
+            .flat_map(|it| &it.macro_uses);
         let is_used_unseen = macro_uses.any(|(used, _)| used == name);
         let Some(root) = self
+            .builder
             .tree
             .crates
             .get(&id)
@@ -135,17 +118,19 @@ impl Loader<'_> {
             return Err(problem);
         };
         // A glob of it then counts as a use.
-        self.tree.scope_mut(root).has_unknown_names = true;
-        self.tree.obstacles.insert(root, problem.into());
+        self.builder.tree.scope_mut(root).has_unknown_names = true;
+        self.builder.tree.refusals.insert(root, problem.into());
         Ok(())
     }
 
     fn load_crate(&mut self, id: CrateId) -> Result<()> {
         let krate = &self.graph[id];
-        let environment = Rc::new(self.environment_of(id)?);
+        self.builder
+            .environments
+            .insert(id, self.reports.environment_of(id)?);
         let file: Arc<Path> = identity_of(krate.target.src_path.as_ref()).into();
-        let root = self.tree.next_id();
-        self.tree.push(Node {
+        let root = self.builder.tree.next_id();
+        self.builder.tree.push(Node {
             kind: Kind::Module {
                 name: krate.name(),
                 has_macro_use: false,
@@ -166,33 +151,36 @@ impl Loader<'_> {
         });
         let loaded = LoadedCrate {
             root,
-            environment: environment.clone(),
             extern_aliases: HashMap::new(),
             macro_uses: Vec::new(),
         };
-        self.tree.crates.insert(id, loaded);
+        self.builder.tree.crates.insert(id, loaded);
 
         let tokens = match krate.supply {
-            Supply::Stub(text) => environment.lex(text, &file)?,
+            Supply::Stub(text) => {
+                self.builder.environments[&id]
+                    .lex(text.to_owned(), &file)?
+                    .tokens
+            }
             Supply::Unread => {
-                self.tree.scope_mut(root).has_unknown_names = true;
+                self.builder.tree.scope_mut(root).has_unknown_names = true;
                 return Ok(());
             }
             Supply::ProceduralMacro => {
-                let entries = self.procedures.catalogue.of(id);
+                let entries = self.builder.catalogue.of(id);
                 entries
                     .iter()
                     .unique_by(|it| &it.name)
                     .map(Entry::stand_in)
                     .collect()
             }
-            _ => environment.read_source(&file)?,
+            _ => self.builder.read(id, krate.target.src_path.as_ref())?,
         };
         let source = modules::parse_file(tokens, &file)?;
         let attributes = &source.attrs;
-        self.tree[root].tokens = quote::quote!(#(#attributes)*);
-        if super::environment::is_disabled(&self.tree[root].tokens) {
-            self.tree[root].tokens = TokenStream::new();
+        self.builder.tree[root].tokens = quote::quote!(#(#attributes)*);
+        if is_disabled(&self.builder.tree[root].tokens) {
+            self.builder.tree[root].tokens = TokenStream::new();
             return Ok(());
         }
         let place = Place {
@@ -203,59 +191,72 @@ impl Loader<'_> {
             files: [file].into(),
             expansion: None,
         };
-        self.add_items(source.items, &place)
+        items::add_items(&mut self.builder, source.items, &place)
     }
 
-    fn environment_of(&self, id: CrateId) -> Result<Environment> {
-        let krate = &self.graph[id];
-        let is_real = krate.supply == Supply::Source;
-        let mut migration = Migration::default();
-        if is_real && krate.target.edition < self.edition {
-            let goal = Goal::Migration {
-                into: self.edition,
-                lints: &lints_into(self.edition),
-            };
-            let ask_cargo = || self.lints.of(self.project, self.graph, goal, id);
-            migration = Migration::of(self.project, krate, self.edition, ask_cargo)?;
+    /// Goes round until nothing changes, since an expansion can define or import another's macro.
+    fn expand_calls(&mut self) -> Result<()> {
+        loop {
+            self.load_mentioned_crates()?;
+            let (builder, procedures) = (&mut self.builder, &mut self.procedures);
+            let size = builder.tree.next_id();
+            while let Some((id, place)) = builder.exporting.pop() {
+                nested_exports::lift_exports(builder, id, &place)?;
+            }
+            let globs = Globs::of(&builder.tree, self.graph);
+            procedures.find_suspects(builder);
+            procedures.expand_attributed(builder, &globs)?;
+            let mut waiting = Vec::new();
+            // In source order and depth first, as a definition may shadow an earlier one.
+            let mut stack: Vec<Call> = builder.calls.drain(..).rev().collect();
+            while let Some(call) = stack.pop() {
+                if !procedures.expand_call(builder, &call, &globs)? {
+                    match definition_of(builder, &call, &globs) {
+                        Some(definition) => expand(builder, procedures, call, definition)?,
+                        None => waiting.push(call),
+                    }
+                }
+                stack.extend(builder.calls.drain(..).rev());
+            }
+            builder.calls = waiting;
+            if builder.tree.next_id() == size && !procedures.release_attributed(builder)? {
+                break;
+            }
         }
-        let has_script = is_real && krate.package.targets.iter().any(|t| t.is_custom_build());
-        let script = has_script.then(|| self.script_of(id)).transpose()?;
-        Ok(Environment::of(krate, script.as_ref(), migration))
-    }
-
-    /// What the package's build script reported when it ran for the program.
-    fn script_of(&self, id: CrateId) -> Result<BuildScript> {
-        let (project, graph, package) = (self.project, self.graph, self.graph[id].package);
-        let runs_in = |report: &BuildOutput| {
-            let runs = report
-                .scripts
-                .iter()
-                .filter(|run| run.package_id == package.id);
-            runs.cloned().collect::<Vec<_>>()
-        };
-        let mut runs = runs_in(&*match self.lints.known(id) {
-            Some(lints) => lints,
-            None => self.scripts.of(project, graph, Goal::BuildScripts, id)?,
-        });
-        // It also ran, with other features, for somebody's build script.
-        if runs.len() > 1 {
-            runs = runs_in(&BuildOutput::of(
-                project,
-                graph,
-                Goal::BuildScriptsApart,
-                id,
-            )?);
-            runs.retain(|run| run.out_dir.iter().any(|folder| folder == HOST_PLATFORM));
+        for call in std::mem::take(&mut self.builder.calls) {
+            leave_unexpanded(&mut self.builder, &call);
         }
-        runs.pop().with_context(|| {
-            format!(
-                "cargo did not run the build script of `{}` for this platform",
-                package.name
-            )
-        })
+        Ok(())
     }
 
-    fn environment(&self, place: &Place) -> Rc<Environment> {
-        self.tree.crates[&place.krate].environment.clone()
+    /// A table that was not read is harmless in an item that is pruned. Where a macro could have
+    /// passed it on, nobody knows which item that is.
+    fn refuse_cut_tables(&mut self) -> Result<()> {
+        let Builder {
+            tree,
+            environments,
+            cut_tables,
+            ..
+        } = &mut self.builder;
+        for (table, id) in cut_tables
+            .iter()
+            .cartesian_product(tree.ids().collect_vec())
+        {
+            let node = &tree[id];
+            if node.origin.file != table.file
+                || !(node.origin.line..=node.last_line).contains(&table.line)
+            {
+                continue;
+            }
+            let refusal = environments[&node.krate]
+                .table_too_large()
+                .at(table.clone());
+            match node.kind {
+                Kind::MacroRules(_) | Kind::Transcription(_) => bail!(refusal),
+                Kind::Module { .. } | Kind::Trait | Kind::Impl(_) => {}
+                _ => drop(tree.refusals.insert(id, refusal)),
+            }
+        }
+        Ok(())
     }
 }

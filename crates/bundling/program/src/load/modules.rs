@@ -10,7 +10,8 @@ use quote::{quote, ToTokens};
 use syn::{parse_quote, Attribute, ItemMod};
 use syntax::tokens::{flat_trees, name_of, split_at_commas, stream_of, string_value, Shapes};
 
-use super::{Loader, Place};
+use super::builder::{conditions_in, Builder, Place};
+use super::items::{add_item, add_items};
 use crate::environment::is_disabled;
 use crate::tree::{Kind, Namespace, WritingOut};
 
@@ -57,106 +58,108 @@ pub fn parse_file(tokens: TokenStream, file: &Path) -> Result<syn::File> {
     })
 }
 
-impl Loader<'_> {
-    pub(super) fn add_module(&mut self, mut module: ItemMod, place: &Place) -> Result<()> {
-        if let Some(alternatives) = split_by_conditional_path(&module) {
-            return alternatives
-                .into_iter()
-                .try_for_each(|m| self.add_module(m, place));
-        }
-        let name = name_of(&module.ident);
-        let path = module.attrs.iter().find_map(|a| path_in(&contents_of(a)));
-        module.attrs.retain(|a| !a.path().is_ident("path"));
+pub fn add_module(builder: &mut Builder, mut module: ItemMod, place: &Place) -> Result<()> {
+    if let Some(alternatives) = split_by_conditional_path(&module) {
+        return alternatives
+            .into_iter()
+            .try_for_each(|m| add_module(builder, m, place));
+    }
+    let name = name_of(&module.ident);
+    let path = module.attrs.iter().find_map(|a| path_in(&contents_of(a)));
+    module.attrs.retain(|a| !a.path().is_ident("path"));
 
-        let mut inner = place.clone();
-        let items = if let Some((_, items)) = module.content.take() {
-            self.prefer_writing_out(place, WritingOut::Preferred);
-            inner.folder = Folder::at(match path {
-                Some(path) => place.folder.base.join(path),
-                None => place.folder.for_children.join(&name),
-            });
-            items
-        } else {
-            self.prefer_writing_out(place, WritingOut::Required);
-            let origin = place.origin(module.ident.span());
-            let is_conditional = module.attrs.iter().any(|a| a.path().is_ident("cfg"))
-                || self.tree.is_conditional(place.parent);
-            match locate(&name, path, &place.folder, &origin) {
-                Ok((file, folder)) => {
-                    let source;
-                    (source, inner) = self.open(&file, place, &origin)?;
-                    inner.folder = folder;
-                    module.attrs.extend(source.attrs);
-                    source.items
-                }
-                // Only a compiler for which the condition holds may complain.
-                Err(_) if is_conditional => {
-                    let complaint = format!("the file of module `{name}` is missing");
-                    vec![parse_quote!(compile_error!(#complaint);)]
-                }
-                Err(missing) => return Err(missing),
+    let mut inner = place.clone();
+    let items = if let Some((_, items)) = module.content.take() {
+        builder.prefer_writing_out(place, WritingOut::Preferred);
+        inner.folder = Folder::at(match path {
+            Some(path) => place.folder.base.join(path),
+            None => place.folder.for_children.join(&name),
+        });
+        items
+    } else {
+        builder.prefer_writing_out(place, WritingOut::Required);
+        let origin = place.origin(module.ident.span());
+        let is_conditional = module.attrs.iter().any(|a| a.path().is_ident("cfg"))
+            || builder.tree.is_conditional(place.parent);
+        match locate(&name, path, &place.folder, &origin) {
+            Ok((file, folder)) => {
+                let source;
+                (source, inner) = open(builder, &file, place, &origin)?;
+                inner.folder = folder;
+                module.attrs.extend(source.attrs);
+                source.items
             }
-        };
+            // Only a compiler for which the condition holds may complain.
+            Err(_) if is_conditional => {
+                let complaint = format!("the file of module `{name}` is missing");
+                vec![parse_quote!(compile_error!(#complaint);)]
+            }
+            Err(missing) => return Err(missing),
+        }
+    };
 
-        let attributes = &module.attrs;
-        let attributes = quote!(#(#attributes)*);
-        if is_disabled(&attributes) {
-            return Ok(());
-        }
-        let kind = Kind::Module {
-            name: name.clone(),
-            has_macro_use: module.attrs.iter().any(|a| a.path().is_ident("macro_use")),
-        };
-        module.content = Some((Default::default(), Vec::new()));
-        module.semi = None;
-        let id = self.add_node(kind, module.to_token_stream(), &module.vis, place);
-        self.tree[id].conditions = super::items::conditions_in(&attributes);
-        self.tree
-            .declare(place.module, &name, id, &[Namespace::Type]);
-        (inner.module, inner.parent) = (id, id);
-        self.add_items(items, &inner)
+    let attributes = &module.attrs;
+    let attributes = quote!(#(#attributes)*);
+    if is_disabled(&attributes) {
+        return Ok(());
     }
+    let kind = Kind::Module {
+        name: name.clone(),
+        has_macro_use: module.attrs.iter().any(|a| a.path().is_ident("macro_use")),
+    };
+    module.content = Some((Default::default(), Vec::new()));
+    module.semi = None;
+    let id = builder.add_node(kind, module.to_token_stream(), &module.vis, place);
+    builder.tree[id].conditions = conditions_in(&attributes);
+    builder
+        .tree
+        .declare(place.module, &name, id, &[Namespace::Type]);
+    (inner.module, inner.parent) = (id, id);
+    add_items(builder, items, &inner)
+}
 
-    /// Adds the items of an `include!` that stands among items.
-    pub(super) fn add_included(&mut self, call: &syn::ItemMacro, place: &Place) -> Result<()> {
-        self.prefer_writing_out(place, WritingOut::Required);
-        let origin = place.origin(call.mac.bang_token.span);
-        let file = self
-            .environment(place)
-            .included_file(&call.mac.tokens, &origin.file);
-        let file = file.map_err(|error| origin.diagnostic(format!("include!: {error:#}")))?;
-        let (source, inner) = self.open(&file, place, &origin)?;
-        let conditions = super::items::conditions_in(&call.to_token_stream());
-        for item in source.items {
-            self.add_item(syn::parse2(quote!(#conditions #item))?, &inner)?;
-        }
-        Ok(())
+/// Adds the items of an `include!` that stands among items.
+pub fn add_included(builder: &mut Builder, call: &syn::ItemMacro, place: &Place) -> Result<()> {
+    builder.prefer_writing_out(place, WritingOut::Required);
+    let origin = place.origin(call.mac.bang_token.span);
+    let file = builder.environments[&place.krate].included_file(&call.mac.tokens, &origin.file);
+    let file = file.map_err(|error| origin.diagnostic(format!("include!: {error:#}")))?;
+    let (source, inner) = open(builder, &file, place, &origin)?;
+    let conditions = conditions_in(&call.to_token_stream());
+    for item in source.items {
+        add_item(builder, syn::parse2(quote!(#conditions #item))?, &inner)?;
     }
+    Ok(())
+}
 
-    /// Parses `file`, and gives the place of its items.
-    fn open(&self, file: &Path, from: &Place, origin: &Origin) -> Result<(syn::File, Place)> {
-        let identity: Arc<Path> = identity_of(file).into();
-        if from.files.contains(&identity) {
-            let problem = format!(
-                "module cycle: {} ends up containing itself",
-                identity.display()
-            );
-            return Err(origin.refusal(problem, "point this line at another file"));
-        }
-        if !file.exists() {
-            let problem = format!("the file {} is missing", file.display());
-            return Err(origin.refusal(problem, "create it, or correct this line"));
-        }
-        let tokens = self.environment(from).read_source(file)?;
-        let source = parse_file(tokens, &identity)?;
-        let place = Place {
-            files: from.files.iter().cloned().chain([identity]).collect(),
-            folder: Folder::beside(file),
-            expansion: None,
-            ..from.clone()
-        };
-        Ok((source, place))
+/// Parses `file`, and gives the place of its items.
+fn open(
+    builder: &mut Builder,
+    file: &Path,
+    from: &Place,
+    origin: &Origin,
+) -> Result<(syn::File, Place)> {
+    let identity: Arc<Path> = identity_of(file).into();
+    if from.files.contains(&identity) {
+        let problem = format!(
+            "module cycle: {} ends up containing itself",
+            identity.display()
+        );
+        return Err(origin.refusal(problem, "point this line at another file"));
     }
+    if !file.exists() {
+        let problem = format!("the file {} is missing", file.display());
+        return Err(origin.refusal(problem, "create it, or correct this line"));
+    }
+    let tokens = builder.read(from.krate, file)?;
+    let source = parse_file(tokens, &identity)?;
+    let place = Place {
+        files: from.files.iter().cloned().chain([identity]).collect(),
+        folder: Folder::beside(file),
+        expansion: None,
+        ..from.clone()
+    };
+    Ok((source, place))
 }
 
 fn locate(

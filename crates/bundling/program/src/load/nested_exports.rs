@@ -5,24 +5,26 @@ use proc_macro2::{TokenStream, TokenTree};
 use quote::{format_ident, quote};
 use syntax::tokens::{flat_trees, regroup, stream_of, trees, Shapes};
 
-use super::{Loader, Place};
+use super::builder::{Builder, Place};
+use super::modules::add_module;
 use crate::tree::{NodeId, WritingOut};
 
-impl Loader<'_> {
-    /// The lifted copy gets a module of its own, so that it is in scope by path alone, as before.
-    pub(super) fn lift_exports(&mut self, id: NodeId, place: &Place) -> Result<()> {
-        let mut exported = Vec::new();
-        self.tree[id].tokens = without_exports(&self.tree[id].tokens, &mut exported);
-        if exported.is_empty() {
-            return Ok(());
-        }
-        self.prefer_writing_out(place, WritingOut::Required);
-        let name = format_ident!("__exports_{}", id.0);
-        let within_module = self.tree.ancestry(id).take_while(|&it| it != place.module);
-        let conditions = within_module.map(|it| &self.tree[it].conditions);
-        let module = syn::parse2(quote!(#(#conditions)* mod #name { #(#exported)* }))?;
-        self.add_module(module, &place.under(place.module))
+/// The lifted copy gets a module of its own, so that it is in scope by path alone, as before.
+pub fn lift_exports(builder: &mut Builder, id: NodeId, place: &Place) -> Result<()> {
+    let mut exported = Vec::new();
+    builder.tree[id].tokens = without_exports(&builder.tree[id].tokens, &mut exported);
+    if exported.is_empty() {
+        return Ok(());
     }
+    builder.prefer_writing_out(place, WritingOut::Required);
+    let name = format_ident!("__exports_{}", id.0);
+    let within_module = builder
+        .tree
+        .ancestry(id)
+        .take_while(|&it| it != place.module);
+    let conditions = within_module.map(|it| &builder.tree[it].conditions);
+    let module = syn::parse2(quote!(#(#conditions)* mod #name { #(#exported)* }))?;
+    add_module(builder, module, &place.under(place.module))
 }
 
 /// `code` with its macros made local; `exported` gets them as they were.

@@ -74,14 +74,14 @@ fn a_bad_module_is_reported_at_its_line() {
 }
 
 #[test]
-fn a_crate_that_cannot_be_read_is_an_obstacle_only() {
+fn a_crate_that_cannot_be_read_is_refused_only_if_kept() {
     let files = [
         ("main.rs", "fn main() { let kit = 1; }"),
         ("lib.rs", "mod missing;"),
     ];
-    let obstacles = with_program(&files, |it| it.tree.obstacles.values().join("")).unwrap();
+    let refusals = with_program(&files, |it| it.tree.refusals.values().join("")).unwrap();
     assert!(
-        obstacles.contains("lib.rs:1: the file of module `missing`"),
-        "{obstacles}"
+        refusals.contains("lib.rs:1: the file of module `missing`"),
+        "{refusals}"
     );
 }

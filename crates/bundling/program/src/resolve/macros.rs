@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 use project::cargo::CrateId;
+use syntax::tokens::{anywhere, Shapes};
 
 use super::{Ambient, Extern, Resolution, Resolver, Target, Viewpoint};
 use crate::tree::{Kind, Namespace, NodeId};
@@ -39,6 +40,19 @@ impl Resolver<'_> {
             found.merge(imported);
         }
         found
+    }
+
+    /// Whether `name!` inside `node` means a macro of the program's, and not one of std's.
+    pub fn is_own_macro(&self, node: NodeId, name: &str) -> bool {
+        let is_defined_inside = anywhere(&self.tree[node].tokens, |level, at| {
+            level.macro_definition(at).is_some() && level.is_word(at + 2, name)
+        });
+        is_defined_inside
+            || self
+                .macro_named(Viewpoint::of(node), name)
+                .nodes()
+                .next()
+                .is_some()
     }
 
     /// The definitions of `name` that are in textual scope at `node`, the nearest first.

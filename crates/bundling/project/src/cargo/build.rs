@@ -11,7 +11,7 @@ use cargo_metadata::{Artifact, BuildScript, CompilerMessage, Edition, Message};
 use itertools::Itertools;
 
 use super::narrow::{source_of, Narrowed};
-use super::{cargo_on_scratch, Binary, CrateId, Graph, Project, HOST_PLATFORM};
+use super::{cargo_on_scratch, Binary, Config, CrateId, Graph, Project, HOST_PLATFORM};
 use crate::work_folder::WorkFolder;
 use crate::Task;
 
@@ -172,7 +172,23 @@ impl BuildOutput {
 impl Binary<'_> {
     /// The executable of cargo's own release build.
     pub fn build(&self) -> Result<PathBuf> {
-        let built = BuildOutput::of_command(self.cargo_release("build"))?;
+        self.build_with(self.cargo_release("build"))
+    }
+
+    /// The same without the cfgs of `config`, if those are dropped.
+    pub fn build_under(&self, project: &Project, config: &Config) -> Result<PathBuf> {
+        let mut command = self.cargo_release("build");
+        if let Some(flags) = config.flags_without_dropped_cfgs() {
+            command.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));
+            command
+                .arg("--target-dir")
+                .arg(project.work_folder("original"));
+        }
+        self.build_with(command)
+    }
+
+    fn build_with(&self, command: Command) -> Result<PathBuf> {
+        let built = BuildOutput::of_command(command)?;
         let is_wanted = |it: &Artifact| it.target.src_path == self.target.src_path;
         let mut artifacts = built.artifacts.into_iter().filter(is_wanted);
         let executable = artifacts.find_map(|artifact| artifact.executable);

@@ -1,6 +1,7 @@
 //! Reads what cargo's configuration and the environment tell rustc and the program: flags, cfgs and
 //! variables. None of it reaches the judge.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -10,6 +11,7 @@ use itertools::Itertools;
 use toml::{Table, Value};
 
 use super::{default_rustc, stdout_of, HOST_PLATFORM};
+use crate::{Diagnostic, Remedy};
 
 const MAX_INCLUDE_DEPTH: usize = 16;
 
@@ -88,10 +90,28 @@ impl Config {
         if self.choice != Some(CargoConfig::Keep) {
             return Vec::new();
         }
-        self.cfgs
+        self.cfg_flags_of_build()
+    }
+
+    /// The `[env]` table, unless it is dropped.
+    pub fn variables_of_build(&self) -> HashMap<String, String> {
+        if self.choice == Some(CargoConfig::Drop) {
+            return HashMap::new();
+        }
+        let pairs = self
+            .variables
             .iter()
-            .map(|it| format!("--cfg={}", it.as_cfg()))
-            .collect()
+            .map(|it| (it.name.clone(), it.value.clone().unwrap_or_default()));
+        pairs.collect()
+    }
+
+    /// The cfgs that procedural macros are compiled with, as rustc's arguments.
+    pub fn cfg_flags_of_build(&self) -> Vec<String> {
+        if self.choice == Some(CargoConfig::Drop) {
+            return Vec::new();
+        }
+        let flags = self.cfgs.iter().map(|it| format!("--cfg={}", it.as_cfg()));
+        flags.collect()
     }
 
     /// The flags to build with in place of cargo's own, if cfgs have to be left out of those.
@@ -249,6 +269,24 @@ impl Config {
 }
 
 impl Setting {
+    /// The refusal of code that tests this cfg while the user has not decided.
+    pub fn undecided_cfg(&self) -> Diagnostic {
+        self.undecided(&format!("tests the cfg `{}`", self.as_cfg()))
+    }
+
+    /// The same for a variable.
+    pub fn undecided_variable(&self) -> Diagnostic {
+        self.undecided(&format!("reads the variable `{}`", self.name))
+    }
+
+    fn undecided(&self, action: &str) -> Diagnostic {
+        let problem = format!(
+            "this {action}, which {} sets and the judge will not",
+            self.place
+        );
+        Diagnostic::new(problem).with(Remedy::DecideCargoConfig)
+    }
+
     /// As it is written in a `cfg`: `name` or `name="value"`.
     pub fn as_cfg(&self) -> String {
         match &self.value {

@@ -8,11 +8,15 @@ use super::{BuildOutput, CrateId, Graph, Project};
 
 const LINT: &str = "unused_crate_dependencies";
 
-/// The crates that no compiled code names, in a release build with these cfgs. Their allocators and
+/// The crates that no compiled code names, in a release build with the site's cfgs. Their allocators and
 /// constructors have no effect.
-pub fn unlinked_crates(project: &Project, graph: &Graph, cfgs: &[String]) -> Result<Vec<CrateId>> {
+pub fn unlinked_crates(project: &Project, graph: &Graph) -> Result<Vec<CrateId>> {
     let mut flags = graph.config.kept_cfg_flags();
-    flags.extend(cfgs.iter().map(|it| format!("--cfg={it}")));
+    flags.extend(
+        graph.configurations[0]
+            .iter()
+            .map(|it| format!("--cfg={it}")),
+    );
     flags.push(format!("--force-warn={LINT}"));
     let mut command = graph.binary.cargo_release("check");
     command.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));

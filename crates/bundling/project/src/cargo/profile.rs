@@ -34,6 +34,23 @@ pub fn unusual_options(project: &Project, config: &Config) -> Vec<Diagnostic> {
     unusual_in(&manifest, config, &|name| std::env::var(name).ok())
 }
 
+/// A warning for each flag that turns on instructions, for a program that tests for those.
+pub fn instruction_options(config: &Config) -> Vec<Diagnostic> {
+    let flags = ["target-cpu", "target-feature"]
+        .into_iter()
+        .filter_map(|it| flag_for(it, config));
+    let effect = "`cfg(target_feature)` may choose other code";
+    flags
+        .map(|(cause, _)| not_on_judge(&cause, effect))
+        .collect()
+}
+
+fn not_on_judge(cause: &str, effect: &str) -> Diagnostic {
+    Diagnostic::new(format!(
+        "{cause}, which the judge will not set: there {effect}"
+    ))
+}
+
 fn unusual_in(
     manifest: &(PathBuf, Table),
     config: &Config,
@@ -78,9 +95,7 @@ fn unusual_in(
             .iter()
             .find(|(_, value)| unusual.contains(&value.as_str()))
         {
-            warnings.push(Diagnostic::new(format!(
-                "{cause}, which the judge will not set: there {effect}"
-            )));
+            warnings.push(not_on_judge(cause, effect));
         }
     }
     warnings

@@ -190,6 +190,8 @@ impl Repetition {
         })
     }
 
+    /// How many trees it takes.
+    #[expect(clippy::len_without_is_empty)]
     pub fn len(&self) -> usize {
         self.separator.len() + 1
     }

@@ -25,6 +25,17 @@ pub struct Comment {
     neighbours: Place,
 }
 
+/// One line of comment, whatever `text` holds.
+pub fn line_comment(text: &str) -> String {
+    // rustc rejects a comment with a bare carriage return or a change of text direction.
+    let is_unsafe =
+        |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    format!("// {}", text.replace(is_unsafe, " "))
+        .trim_end()
+        .to_owned()
+        + "\n"
+}
+
 impl Comments {
     /// `source` is the text that the file's tokens were read from.
     pub fn of(source: &str) -> Self {

@@ -5,15 +5,17 @@ use quote::ToTokens;
 use syn::visit_mut::{self, VisitMut};
 use syn::{parse_quote, Expr, Type};
 
+use crate::visible_impl;
+
 /// `items`, in a form that means the same as text.
 pub fn with_explicit_groups(items: TokenStream) -> syn::Result<TokenStream> {
     if !has_invisible_group(&items) {
         return Ok(items);
     }
-    let mut file: syn::File = syn::parse2(items)?;
+    let mut file: syn::File = syn::parse2(visible_impl::hide(&items))?;
     OpenGroups.visit_file_mut(&mut file);
     // syn writes the parentheses that the shape of the tree demands.
-    Ok(file.into_token_stream())
+    Ok(visible_impl::restore(&file.into_token_stream()))
 }
 
 fn has_invisible_group(code: &TokenStream) -> bool {

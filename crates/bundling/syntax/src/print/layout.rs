@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::atoms::{Atom, Class, Place};
+use super::Printed;
 
 const INDENT: usize = 4;
 
@@ -25,7 +26,7 @@ enum Gap {
     Line { column: usize, follows_blank: bool },
 }
 
-pub fn written(atoms: &[Atom], spacing: Spacing) -> String {
+pub fn written(atoms: &[Atom], spacing: Spacing) -> Printed {
     let (indent, keeps_blank_lines) = match spacing {
         Spacing::Placed {
             depth,
@@ -44,6 +45,7 @@ pub fn written(atoms: &[Atom], spacing: Spacing) -> String {
     let margin = columns.chain(first_column).min().unwrap_or(0);
 
     let mut text = " ".repeat(indent);
+    let mut source_lines = vec![None];
     for (atom, gap) in atoms.iter().zip(gaps) {
         match gap {
             Gap::None => {}
@@ -52,17 +54,23 @@ pub fn written(atoms: &[Atom], spacing: Spacing) -> String {
                 column,
                 follows_blank,
             } => {
-                text += if follows_blank && keeps_blank_lines {
-                    "\n\n"
-                } else {
-                    "\n"
-                };
+                for _ in 0..=usize::from(follows_blank && keeps_blank_lines) {
+                    text.push('\n');
+                    source_lines.push(None);
+                }
                 text.extend(std::iter::repeat_n(' ', indent + column - margin));
             }
         }
         text += &atom.text;
+        let line = atom.place.map(|it| it.start.line);
+        if let Some(unknown @ None) = source_lines.last_mut() {
+            *unknown = line;
+        }
+        let breaks = 1..=atom.text.matches('\n').count();
+        source_lines.extend(breaks.map(|count| Some(line? + count)));
     }
-    text + "\n"
+    text.push('\n');
+    Printed { text, source_lines }
 }
 
 /// The gap before each atom.

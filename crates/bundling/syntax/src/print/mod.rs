@@ -6,7 +6,7 @@ mod comments;
 mod explicit;
 mod layout;
 
-pub use comments::{Comment, Comments};
+pub use comments::{line_comment, Comment, Comments};
 
 use std::collections::HashSet;
 
@@ -32,14 +32,23 @@ pub enum Layout<'a> {
     Minified,
 }
 
+/// Some whole lines.
+#[derive(Default)]
+pub struct Printed {
+    pub text: String,
+    /// For each line, the line of the author's file that it shows. Empty unless it is as written.
+    pub source_lines: Vec<Option<usize>>,
+}
+
 /// Prints items, or a module's inner attributes, as whole lines.
 ///
 /// The arguments of the `stringifying` macros keep their spacing in every layout.
-pub fn print(code: TokenStream, layout: Layout, stringifying: &HashSet<String>) -> Result<String> {
+pub fn print(code: TokenStream, layout: Layout, stringifying: &HashSet<String>) -> Result<Printed> {
     if code.is_empty() {
-        return Ok(String::new());
+        return Ok(Printed::default());
     }
     let code = with_explicit_groups(code)?;
+    let is_as_written = matches!(layout, Layout::AsWritten { .. });
     let reader = Reader {
         may_stringify: &|name| stringifying.contains(name),
         ..Reader::UNPLACED
@@ -81,9 +90,13 @@ pub fn print(code: TokenStream, layout: Layout, stringifying: &HashSet<String>) 
     let mut texts = [spacing, Spacing::Spread]
         .into_iter()
         .map(|spacing| written(&atoms, spacing));
-    texts
-        .find(|text| reads_back_as(text, &atoms))
-        .context("its text would not read back as the same tokens")
+    let mut printed = texts
+        .find(|it| reads_back_as(&it.text, &atoms))
+        .context("its text would not read back as the same tokens")?;
+    if !is_as_written {
+        printed.source_lines.clear();
+    }
+    Ok(printed)
 }
 
 /// A span in the file where `code` was written. Included code and rewritten parts lie elsewhere.
@@ -129,7 +142,9 @@ mod tests {
     }
 
     fn printed(code: TokenStream, layout: Layout) -> String {
-        print(code, layout, &["stringify".to_owned()].into()).unwrap()
+        print(code, layout, &["stringify".to_owned()].into())
+            .unwrap()
+            .text
     }
 
     #[test]

@@ -11,11 +11,10 @@ use syn::{parse_quote, Block, Expr, ImplItem, Item, Macro, Pat, Stmt, TraitItem,
 use syntax::macro_rules::Rules;
 use syntax::tokens::{name_of, regroup, stream_of, Shapes};
 
-use super::calls::LocalMacro;
-use super::expander::Expander;
+use super::expander::{Expander, LocalMacro};
 use super::suspects::Mention;
+use crate::load::builder::conditions_in;
 use crate::load::expand::{parse_each, MAX_DEPTH};
-use crate::load::items::conditions_in;
 use crate::paths::Import;
 
 /// Stops a macro that branches without end.
@@ -201,8 +200,8 @@ impl VisitMut for BodyExpander<'_, '_> {
         let rules = item.mac.tokens.clone();
         self.expander.suspects.add_definition(&name, &rules);
         // All its calls get expanded. It stays, emptied, to show which variables they see.
-        let mention = self.expander.suspects.in_code(&rules);
-        if mention == Mention::Used {
+        let mention = self.expander.suspects.in_definition(&name, &rules);
+        if mention == Mention::Used && !rules.is_empty() {
             item.mac.tokens = TokenStream::new();
             self.expansions += 1;
         }

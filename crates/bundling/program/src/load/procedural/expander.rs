@@ -1,26 +1,41 @@
 //! Expands one call as seen from one place in the program.
 
-use anyhow::{bail, Context, Result};
-use proc_macro2::{Ident, TokenStream};
-use proc_macros::{Entry, Form, Invocation, Macros};
-use project::cargo::CrateId;
+use std::collections::BTreeMap;
 
-use super::suspects::Suspects;
+use anyhow::{bail, ensure, Context, Result};
+use proc_macro2::{Ident, TokenStream};
+use proc_macros::{has_fragment, Entry, Form, Invocation, Macros};
+use project::cargo::CrateId;
+use project::Diagnostic;
+use syntax::macro_rules::Rules;
+
+use super::suspects::{Mention, Suspects};
 use super::Catalogue;
-use crate::paths::{Binding, Import, Path};
+use crate::environment::Environment;
+use crate::paths::{dollar_crate, Binding, Import, Path};
 use crate::resolve::{Resolver, Viewpoint};
 use crate::tree::{Namespace, NodeId};
 
 pub struct Expander<'x, 'a> {
     pub resolver: &'x Resolver<'x>,
+    /// That of the node's crate.
+    pub environment: &'x Environment,
     pub catalogue: &'x Catalogue,
     pub macros: &'x mut Macros<'a>,
     pub suspects: &'x mut Suspects,
+    pub differences: &'x mut BTreeMap<NodeId, Diagnostic>,
     pub node: NodeId,
     /// Those of the blocks around the call.
     pub imports: Vec<Import>,
     /// Where the latest call is, for an error to point at.
     pub line: usize,
+}
+
+/// A `macro_rules!` inside a function.
+pub struct LocalMacro {
+    pub name: String,
+    pub rules: Rules,
+    pub mention: Mention,
 }
 
 pub type Procedure<'x> = (CrateId, &'x Entry);
@@ -73,10 +88,7 @@ impl<'x> Expander<'x, '_> {
 
     /// Notes that the next call is the one that `name` stands in.
     pub fn move_to(&mut self, name: &Ident) {
-        let node = &self.resolver.tree[self.node];
-        if !node.is_generated {
-            self.line = name.span().start().line;
-        }
+        self.line = self.resolver.tree.line_of_call(self.node, name);
     }
 
     /// `name` is the last word of the call's path.
@@ -89,11 +101,17 @@ impl<'x> Expander<'x, '_> {
     ) -> Result<TokenStream> {
         self.move_to(name);
         let caller = self.resolver.tree[self.node].krate;
+        if self.macros.may_read_positions(home) {
+            let origin = self.resolver.tree[self.node].origin.at_line(self.line);
+            let problem = format!("the procedural macro `{name}` may read the file or column of a token, and is given other ones than under cargo");
+            self.differences
+                .insert(self.node, origin.diagnostic(problem));
+        }
         let call = Invocation {
             home,
             edition: self.resolver.graph[home].target.edition,
             caller,
-            variables: &self.resolver.tree.crates[&caller].environment.variables,
+            variables: &self.environment.variables,
             name: &entry.name,
             options,
             input,
@@ -108,10 +126,66 @@ impl<'x> Expander<'x, '_> {
     }
 
     pub fn with_cfgs_evaluated(&self, code: &TokenStream) -> TokenStream {
-        let tree = self.resolver.tree;
-        tree.crates[&tree[self.node].krate]
-            .environment
-            .evaluate_cfgs(code)
-            .tokens
+        self.environment.evaluate_cfgs(code).tokens
+    }
+
+    /// What `call` gives, unless it can stay. `locals` are in scope, the nearest last.
+    pub fn expand_call(
+        &mut self,
+        call: &syn::Macro,
+        locals: &[LocalMacro],
+        is_in_expansion: bool,
+    ) -> Result<Option<TokenStream>> {
+        let Some(name) = call.path.segments.last().map(|it| &it.ident) else {
+            return Ok(None);
+        };
+        self.move_to(name);
+        let (tree, path) = (self.resolver.tree, Path::from(&call.path));
+        let mut definitions = Vec::new();
+        if let Some(local) = locals.iter().rfind(|it| path.as_name() == Some(&it.name)) {
+            definitions.push((tree[self.node].krate, &local.rules, local.mention));
+        } else if let Some(procedure) = self.procedure(&path, Form::Function)? {
+            return self
+                .run(procedure, name, TokenStream::new(), call.tokens.clone())
+                .map(Some);
+        } else {
+            for id in self.resolve(&path) {
+                let home = tree[id].krate;
+                let definition = tree
+                    .macro_rules(id)
+                    .filter(|_| self.catalogue.of(home).is_empty());
+                definitions.extend(definition.map(|it| {
+                    (
+                        home,
+                        &it.rules,
+                        self.suspects.in_definition(&it.name, &tree[id].tokens),
+                    )
+                }));
+            }
+        }
+
+        let need = match definitions.iter().map(|&(.., mention)| mention).max() {
+            None => Mention::None,
+            // Written out, the fragment could match another rule.
+            Some(_) if is_in_expansion && has_fragment(&call.tokens) => Mention::Used,
+            Some(in_rules) => in_rules.max(self.suspects.in_arguments(&call.tokens)),
+        };
+        let output = match (need, &definitions[..]) {
+            (Mention::Passed | Mention::Used, [(home, rules, _)]) => {
+                let expand = |it: &_| Some(rules.expand(it, &dollar_crate(*home))?.tokens);
+                self.macros.marks.transcribe(
+                    (path.last_name(), self.resolver.graph[*home].target.edition),
+                    &call.tokens,
+                    self.line,
+                    expand,
+                )
+            }
+            _ => None,
+        };
+        ensure!(
+            output.is_some() || need != Mention::Used,
+            "`{name}!` has to be expanded along with a procedural macro, and it is not certain which of its rules applies"
+        );
+        Ok(output.map(|it| self.with_cfgs_evaluated(&it)))
     }
 }

@@ -1,15 +1,17 @@
 //! Tells by names alone which code may lead to a procedural macro, so that the rest costs nothing.
 //!
 //! A call that passes a lone `crate` is expanded by the same means. In the bundle that one token
-//! becomes a path, which would no longer match.
+//! becomes a path, which would no longer match. So are the calls of each macro that the loader is
+//! asked to write out.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use proc_macro2::{TokenStream, TokenTree};
 use proc_macros::Form;
 use syntax::tokens::{anywhere, flat_trees, name_of, names_in, split_at_commas, Shapes};
 
 use super::Catalogue;
+use crate::attributes::is_built_in;
 use crate::paths::{as_dollar_crate, Binding, Import};
 use crate::tree::Tree;
 
@@ -23,31 +25,6 @@ const BUILT_IN_DERIVES: [&str; 9] = [
     "Ord",
     "PartialEq",
     "PartialOrd",
-];
-
-/// The common ones. Any other is looked up, and left alone if it is not a macro.
-const BUILT_IN_ATTRIBUTES: [&str; 21] = [
-    "allow",
-    "automatically_derived",
-    "cfg",
-    "clippy",
-    "cold",
-    "deny",
-    "deprecated",
-    "doc",
-    "expect",
-    "forbid",
-    "inline",
-    "macro_export",
-    "macro_use",
-    "must_use",
-    "non_exhaustive",
-    "path",
-    "repr",
-    "rustfmt",
-    "target_feature",
-    "track_caller",
-    "warn",
 ];
 
 /// Whether an attribute with these contents could be, or derive, a procedural macro.
@@ -65,7 +42,7 @@ pub fn may_be_procedural(attribute: &[TokenTree], catalogue: &Catalogue) -> bool
                 .skip(1)
                 .any(|it| may_be_procedural(it, catalogue))
         }
-        name => !BUILT_IN_ATTRIBUTES.contains(&name),
+        name => !is_built_in(name),
     }
 }
 
@@ -91,12 +68,20 @@ pub struct Suspects {
     called: HashSet<String>,
     attributes: HashSet<String>,
     stringifying: HashSet<String>,
+    written_out: BTreeSet<String>,
     has_lone_crate: bool,
 }
 
 impl Suspects {
-    pub fn of(tree: &Tree, catalogue: &Catalogue, has_lone_crate: bool) -> Self {
+    pub fn of(
+        tree: &Tree,
+        catalogue: &Catalogue,
+        written_out: &BTreeSet<String>,
+        has_lone_crate: bool,
+    ) -> Self {
         let mut suspects = Self {
+            called: written_out.iter().cloned().collect(),
+            written_out: written_out.clone(),
             has_lone_crate,
             ..Self::default()
         };
@@ -158,6 +143,14 @@ impl Suspects {
         if anywhere(rules, shows) {
             self.stringifying.insert(name.to_owned());
         }
+    }
+
+    /// What the calls of the macro with this name and these rules lead to.
+    pub fn in_definition(&self, name: &str, rules: &TokenStream) -> Mention {
+        if self.written_out.contains(name) {
+            return Mention::Used;
+        }
+        self.in_code(rules)
     }
 
     pub fn in_code(&self, code: &TokenStream) -> Mention {

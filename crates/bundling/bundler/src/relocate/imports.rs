@@ -1,20 +1,27 @@
-//! Writes `use` items: the kept part of the original ones, and those that replace what cargo and
+//! Rewrites `use` items: the kept part of the original ones, and those that replace what cargo and
 //! `#[macro_export]` used to put in scope.
 
 use itertools::Itertools;
 use proc_macro2::TokenStream;
 use program::paths::{as_dollar_crate, Binding, Import, Path};
-use program::resolve::{Ambient, Extern};
+use program::resolve::{Ambient, Extern, Resolver};
 use program::tree::{Namespace, NodeId};
 use project::cargo::CrateId;
+use prune::Kept;
 use quote::quote;
-use syntax::tokens::{anywhere, flat_trees, ident_of, names_in, stream_of, Shapes};
+use syntax::tokens::{anywhere, ident_of, names_in, Shapes};
 
-use super::Emitter;
+use super::names::Names;
 
-impl Emitter<'_> {
+pub struct Imports<'x, 'a> {
+    pub resolver: &'a Resolver<'a>,
+    pub kept: &'a Kept,
+    pub names: &'x mut Names<'a>,
+}
+
+impl Imports<'_, '_> {
     /// The imports that a module gains.
-    pub(super) fn added_imports(&self, module: NodeId) -> TokenStream {
+    pub fn added_to(&mut self, module: NodeId) -> TokenStream {
         let mut added = TokenStream::new();
         for ambient in self.kept.ambient.get(&module).into_iter().flatten() {
             added.extend(match ambient {
@@ -25,13 +32,13 @@ impl Emitter<'_> {
                 }
             });
         }
-        if self.tree[module].parent.is_none() {
-            let names = self.tree.scopes[&module].names.values().flatten();
+        if self.resolver.tree[module].parent.is_none() {
+            let names = self.resolver.tree.scopes[&module].names.values().flatten();
             let exported = names
                 .map(|&(id, _)| id)
                 .filter(|&id| self.kept.contains(id));
             for definition in exported.sorted() {
-                if let Some(it) = self.tree.macro_rules(definition) {
+                if let Some(it) = self.resolver.tree.macro_rules(definition) {
                     added.extend(self.import_of_macro(&it.name, definition, quote!(pub)));
                 }
             }
@@ -40,11 +47,7 @@ impl Emitter<'_> {
     }
 
     /// The imports that a module inside a function gains. It is not in the tree, so its `body` tells.
-    pub(super) fn imports_for_inner_module(
-        &self,
-        krate: CrateId,
-        body: &TokenStream,
-    ) -> TokenStream {
+    pub fn added_to_inner_module(&mut self, krate: CrateId, body: &TokenStream) -> TokenStream {
         let import = |name: String| {
             let Extern::Crate(id) = self.resolver.extern_named(krate, &name)? else {
                 return None;
@@ -55,7 +58,7 @@ impl Emitter<'_> {
             let is_declared = anywhere(body, |level, at| {
                 level.is_word(at, "mod") && level.is_word(at + 1, &name)
             });
-            let import = Import::named(&name, self.names.path_to(&Extern::Crate(id)));
+            let import = Import::named(&name, self.names.refer_to(&Extern::Crate(id)));
             (starts_path && !is_declared)
                 .then(|| statements(&self.names.platform_of(id), &[import]))
         };
@@ -66,12 +69,18 @@ impl Emitter<'_> {
             .collect()
     }
 
-    fn import_of_crate(&self, name: &str, krate: &Extern, module: NodeId) -> Option<TokenStream> {
-        let import = Import::named(name, self.names.path_to(krate));
+    fn import_of_crate(
+        &mut self,
+        name: &str,
+        krate: &Extern,
+        module: NodeId,
+    ) -> Option<TokenStream> {
+        let import = Import::named(name, self.names.refer_to(krate));
         let is_in_prelude = import.path.is_global && import.binding == Binding::OwnName;
-        if is_in_prelude || self.is_already_in_root(&import, module) {
+        if is_in_prelude {
             return None;
         }
+        let import = self.in_module(import, module)?;
         let platform = match krate {
             Extern::Crate(id) => self.names.platform_of(*id),
             Extern::Sysroot(_) => TokenStream::new(),
@@ -86,11 +95,12 @@ impl Emitter<'_> {
         visibility: TokenStream,
     ) -> Option<TokenStream> {
         let import = Import::named(name, self.path_to_exported(definition)?);
-        let platform = self.names.platform_of(self.tree[definition].krate);
+        let platform = self.names.platform_of(self.resolver.tree[definition].krate);
         let conditions = self
+            .resolver
             .tree
             .ancestry(definition)
-            .map(|id| &self.tree[id].conditions);
+            .map(|id| &self.resolver.tree[id].conditions);
         Some(statements(
             &quote!(#platform #(#conditions)* #visibility),
             &[import],
@@ -103,37 +113,32 @@ impl Emitter<'_> {
         Some(path)
     }
 
-    /// What is left of a `use` or `extern crate` item.
-    pub(super) fn kept_imports(&self, item: NodeId) -> anyhow::Result<TokenStream> {
-        let node = &self.tree[item];
-        let level = flat_trees(&node.tokens);
-        let keyword =
-            (0..level.len()).find(|&at| level.is_word(at, "use") || level.is_word(at, "extern"));
-        let lead = stream_of(&level[..keyword.unwrap_or(0)]);
-        let kept = node.children.iter().filter(|&&id| self.kept.contains(id));
-        let imports = kept.filter_map(|&id| self.relocated_import(id));
-        let imports = imports.filter(|import| !self.is_already_in_root(import, node.module));
-        Ok(statements(
-            &self.relocate(item, &lead)?,
-            &imports.collect_vec(),
-        ))
+    /// What is left of a `use` or `extern crate` item. `lead` is its attributes and visibility.
+    pub fn kept_of(&mut self, item: NodeId, lead: &TokenStream) -> TokenStream {
+        let (node, kept) = (&self.resolver.tree[item], self.kept);
+        let imports = node.children.iter().filter(|&&id| kept.contains(id));
+        let imports = imports.filter_map(|&id| {
+            let import = self.relocated(id)?;
+            self.in_module(import, node.module)
+        });
+        statements(lead, &imports.collect_vec())
     }
 
-    fn relocated_import(&self, id: NodeId) -> Option<Import> {
-        let import = self.tree.import(id)?;
+    fn relocated(&mut self, id: NodeId) -> Option<Import> {
+        let import = self.resolver.tree.import(id)?;
         let first = import.path.segments.first()?;
         let home = match first.as_str() {
-            "crate" => Some(self.tree[id].krate),
+            "crate" => Some(self.resolver.tree[id].krate),
             other => as_dollar_crate(other),
         };
         let ambient = [Namespace::Macro, Namespace::Type]
             .into_iter()
             .find_map(|namespace| self.resolver.resolve_import(id, namespace).ambient.pop());
         let path = match (home, ambient) {
-            (Some(krate), _) => self.names.path_to(&Extern::Crate(krate)),
+            (Some(krate), _) => self.names.refer_to(&Extern::Crate(krate)),
             (_, Some(Ambient::Macro(_, definition))) => self.path_to_exported(definition)?,
             (_, Some(Ambient::Crate(_, krate) | Ambient::GlobalCrate(krate))) => {
-                self.names.path_to(&krate)
+                self.names.refer_to(&krate)
             }
             (None, None) => return Some(import.clone()),
         };
@@ -143,18 +148,19 @@ impl Emitter<'_> {
         Some(import.starting_at(path))
     }
 
-    /// Whether this would import a crate into the bundle's root under the name it has there anyway.
-    fn is_already_in_root(&self, import: &Import, module: NodeId) -> bool {
+    /// The import as `module` needs it. The bundle's root cannot import a crate under the name that
+    /// it has there anyway: an inlined one needs nothing, and any other gets an `extern crate`.
+    fn in_module(&mut self, import: Import, module: NodeId) -> Option<Import> {
         let segments = import.path.segments.iter().filter(|name| *name != "self");
-        let is_in_root = module == self.tree.root_of(CrateId::BINARY);
+        let is_in_root = module == self.resolver.tree.root_of(CrateId::BINARY);
         let is_bound_as = |name: &String| is_in_root && import.name().as_ref() == Some(name);
         match segments.collect_vec()[..] {
-            [root, name] => root == "crate" && !import.path.is_global && is_bound_as(name),
+            [root, name] if root == "crate" && !import.path.is_global && is_bound_as(name) => None,
             [name] if is_bound_as(name) && (import.path.is_global || name == "alloc") => {
-                self.names.root_externs.borrow_mut().insert(name.clone());
-                true
+                self.names.root_externs.insert(name.clone());
+                None
             }
-            _ => false,
+            _ => Some(import),
         }
     }
 }
@@ -166,7 +172,7 @@ fn statements(lead: &TokenStream, imports: &[Import]) -> TokenStream {
 }
 
 /// What follows `use`, for each first segment.
-pub(super) fn use_trees(imports: &[Import]) -> Vec<TokenStream> {
+pub fn use_trees(imports: &[Import]) -> Vec<TokenStream> {
     let mut output = Vec::new();
     for (is_global, root) in [(false, quote!()), (true, quote!(::))] {
         let alike = imports

@@ -1,10 +1,14 @@
 //! Writes the licence notices of the crates that are somebody else's.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use cargo_metadata::Package;
 use itertools::Itertools;
+use project::cargo::{CrateId, Graph, Supply};
+use spdx::expression::{ExprNode, Operator};
+use spdx::{Expression, ParseMode};
+use syntax::print::line_comment;
 
 /// A longer licence, such as Apache's, is named and not reproduced.
 const MAX_TEXT_BYTES: usize = 4096;
@@ -13,15 +17,38 @@ const MAX_TEXT_BYTES: usize = 4096;
 const TERMS: [&str; 4] = ["copying", "licence", "license", "unlicense"];
 const CREDITS: [&str; 2] = ["copyright", "notice"];
 
+/// The comment that each of these libraries stands under, which is empty for the user's own.
+pub fn headings(graph: &Graph, libraries: &[CrateId]) -> HashMap<CrateId, String> {
+    let mut notices = Notices::default();
+    let heading_of = |&id: &CrateId| {
+        let (krate, package) = (&graph[id], graph[id].package);
+        // A folder with a licence of its own is a copy of somebody's library.
+        let is_foreign = || {
+            package.source.is_some()
+                || package.id != graph.binary.package.id && !files_of(package).is_empty()
+        };
+        let heading = match krate.supply {
+            Supply::Stub(_) => line_comment(&format!(
+                "A stand-in for {} that writes nothing.",
+                krate.name()
+            )),
+            _ if is_foreign() => notices.of(package),
+            _ => String::new(),
+        };
+        (id, heading)
+    };
+    libraries.iter().map(heading_of).collect()
+}
+
 #[derive(Default)]
-pub struct Notices {
+struct Notices {
     /// Paragraphs of terms that an earlier notice has already given.
     given: HashSet<String>,
 }
 
 impl Notices {
     /// The notice for one package, as comment lines.
-    pub fn of(&mut self, package: &Package) -> String {
+    fn of(&mut self, package: &Package) -> String {
         let terms = package.license.as_deref().unwrap_or("see its licence file");
         let mut lines = vec![format!(
             "{} {}, licence: {terms}",
@@ -37,7 +64,7 @@ impl Notices {
             Some((name_of(&file), text))
         });
         lines.extend(self.lines_from(terms, &files.collect_vec()));
-        lines.iter().map(|line| comment(line)).collect()
+        lines.iter().map(|line| line_comment(line)).collect()
     }
 
     /// The terms that bind us, and the copyright lines of every file. `files` are names and texts.
@@ -47,8 +74,7 @@ impl Notices {
             .iter()
             .filter(|(name, _)| starts_with_any(name, &TERMS) && !is_general(name));
         let chosen = offered.min_by_key(|(name, text)| (!name.contains("mit"), text.len()));
-        let has_choice = !expression.contains(" AND ")
-            && (expression.contains(" OR ") || expression.contains('/'));
+        let has_choice = offers_a_choice(expression);
 
         let mut lines = Vec::new();
         let (mut copyrights, mut repeats_terms) = (HashSet::new(), false);
@@ -87,20 +113,14 @@ impl Notices {
     }
 }
 
-/// One line of comment, whatever `text` holds.
-pub fn comment(text: &str) -> String {
-    // rustc rejects a comment with a bare carriage return or a change of text direction.
-    let is_unsafe =
-        |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    format!("// {}", text.replace(is_unsafe, " "))
-        .trim_end()
-        .to_owned()
-        + "\n"
-}
-
-/// Whether the package's own folder holds a licence, as a copy of somebody's library does.
-pub fn has_licence_file(package: &Package) -> bool {
-    !files_of(package).is_empty()
+/// Whether any one of the licences in an SPDX expression is enough. If it cannot be read, all apply.
+fn offers_a_choice(expression: &str) -> bool {
+    Expression::parse_mode(expression, ParseMode::LAX).is_ok_and(|parsed| {
+        parsed.requirements().count() > 1
+            && !parsed
+                .iter()
+                .any(|it| matches!(it, ExprNode::Op(Operator::And)))
+    })
 }
 
 fn files_of(package: &Package) -> Vec<PathBuf> {
@@ -172,7 +192,10 @@ mod tests {
 
     #[test]
     fn a_choice_gives_one_licence_and_every_copyright() {
-        let found = lines(&mut Notices::default(), "MIT OR Apache-2.0 OR Data");
+        let found = lines(
+            &mut Notices::default(),
+            "MIT OR Apache-2.0 or Zlib/Unicode-3.0",
+        );
         assert_eq!(
             found,
             "Copyright 2001 A|Copyright © D|short terms that are longer|credit"
@@ -181,7 +204,7 @@ mod tests {
 
     #[test]
     fn licences_that_all_apply_are_all_given_once() {
-        let (mut notices, expression) = (Notices::default(), "(MIT OR Apache-2.0) AND Data");
+        let (mut notices, expression) = (Notices::default(), "(MIT OR Apache-2.0) AND Unicode-3.0");
         let first = lines(&mut notices, expression);
         assert_eq!(
             first,

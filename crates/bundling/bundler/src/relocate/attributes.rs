@@ -4,7 +4,7 @@ use itertools::Itertools;
 use proc_macro2::{TokenStream, TokenTree};
 use quote::quote;
 use syntax::tokens::{
-    anywhere, flat_trees, outer_attributes, split_at_commas, stream_of, string_value, Shapes,
+    anywhere, flat_trees, outer_attributes, split_at_commas, stream_of, string_value, trees, Shapes,
 };
 
 /// Attributes that work only at the root of a crate, and that the bundle's root takes over.
@@ -57,6 +57,22 @@ pub fn hoisted<'t>(crate_attributes: impl Iterator<Item = &'t TokenStream>) -> T
             .map(|a| stream_of(a))
             .unique_by(ToString::to_string);
         output.extend(quote!(#(#![#wanted])*));
+    }
+    output
+}
+
+/// `code` without the attributes of this name that stand outside all brackets.
+pub fn without(code: &TokenStream, name: &str) -> TokenStream {
+    let level = trees(code);
+    let mut output = TokenStream::new();
+    let mut at = 0;
+    while at < level.len() {
+        let last = level.attribute(at).unwrap_or(at);
+        let contents = level.group(last).map(|it| flat_trees(&it.stream()));
+        if last == at || !contents.is_some_and(|it| it.is_word(0, name)) {
+            output.extend(stream_of(&level[at..=last]));
+        }
+        at = last + 1;
     }
     output
 }

@@ -1,6 +1,5 @@
 //! Gives each inlined crate a module, and each exported macro a name, that nothing else has.
 
-use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use proc_macro2::TokenStream;
@@ -14,7 +13,7 @@ pub struct Names<'a> {
     resolver: &'a Resolver<'a>,
     modules: BTreeMap<CrateId, String>,
     /// The crates for which the bundle's root needs an `extern crate`.
-    pub root_externs: RefCell<BTreeSet<String>>,
+    pub root_externs: BTreeSet<String>,
 }
 
 impl<'a> Names<'a> {
@@ -51,7 +50,7 @@ impl<'a> Names<'a> {
         Self {
             resolver,
             modules,
-            root_externs: RefCell::default(),
+            root_externs: BTreeSet::new(),
         }
     }
 
@@ -60,8 +59,8 @@ impl<'a> Names<'a> {
         self.modules.get(&krate).map(String::as_str)
     }
 
-    /// Where a crate is found from anywhere in the bundle.
-    pub fn path_to(&self, krate: &Extern) -> Path {
+    /// Where a crate is found from anywhere in the bundle. `alloc` gets its `extern crate` by this.
+    pub fn refer_to(&mut self, krate: &Extern) -> Path {
         let outside = match krate {
             Extern::Crate(id) if !self.resolver.tree.crates.contains_key(id) => {
                 self.resolver.graph[*id].name()
@@ -74,7 +73,7 @@ impl<'a> Names<'a> {
             Extern::Sysroot(name) => name.clone(),
         };
         if outside == "alloc" {
-            self.root_externs.borrow_mut().insert(outside.clone());
+            self.root_externs.insert(outside.clone());
         }
         Path::of_crate(&outside)
     }

@@ -1,0 +1,314 @@
+//! Tells whether a value may have an effect on the judge, or only ever goes to standard error.
+//!
+//! It follows a value into the macros that report, through variables and through the program's own
+//! macros. Wherever it loses sight of one, that value counts as having an effect.
+
+use std::ops::Range;
+
+use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
+use program::environment::is_off_on_judge;
+use program::resolve::Resolver;
+use project::cargo::Supply;
+use syntax::format_string;
+use syntax::tokens::{anywhere, flat_trees, name_of, stream_of, string_value, Shapes};
+
+/// Whether the value of interest comes from the token at this position.
+pub type Source<'s> = &'s dyn Fn(&[TokenTree], usize) -> bool;
+
+pub struct Audience<'a> {
+    pub resolver: &'a Resolver<'a>,
+}
+
+impl Audience<'_> {
+    /// The first token of `source` in `code` whose value may have an effect.
+    pub fn first_with_effect(&self, code: &TokenStream, source: Source) -> Option<Span> {
+        if !anywhere(code, source) {
+            return None;
+        }
+        let search = Search {
+            audience: self,
+            whole: code,
+            source,
+            followed: &[],
+        };
+        search.in_tokens(&flat_trees(code), false)
+    }
+
+    /// Whether the judge may compile an item under these `#[cfg]` attributes.
+    pub fn may_compile(&self, conditions: &TokenStream) -> bool {
+        let level = flat_trees(conditions);
+        !(0..level.len()).any(|at| self.is_switched_off(&level, at))
+    }
+
+    /// Whether a `#[cfg]` starts here that no judge meets.
+    fn is_switched_off(&self, level: &[TokenTree], at: usize) -> bool {
+        let brackets = level.attribute(at).and_then(|at| level.group(at));
+        brackets.is_some_and(|brackets| {
+            let contents = flat_trees(&brackets.stream());
+            contents.is_word(0, "cfg")
+                && contents
+                    .group(1)
+                    .is_some_and(|it| self.is_off(&it.stream()))
+        })
+    }
+
+    fn is_off(&self, predicate: &TokenStream) -> bool {
+        let predicate = flat_trees(predicate);
+        self.resolver
+            .graph
+            .configurations
+            .iter()
+            .all(|cfgs| is_off_on_judge(&predicate, cfgs))
+    }
+}
+
+/// Whether `code` writes to standard output by itself.
+pub fn prints(code: &TokenStream) -> bool {
+    anywhere(code, |level, at| {
+        ["print", "println", "stdout"]
+            .iter()
+            .any(|it| level.is_word(at, it))
+    })
+}
+
+/// Whether the token at `at` uses the variable `name`, by itself or in a format string.
+pub fn uses_variable(name: &str, level: &[TokenTree], at: usize) -> bool {
+    match &level[at] {
+        TokenTree::Ident(word) => word == name && !level.follows_punct(at, '.'),
+        other => {
+            string_value(other).is_some_and(|it| format_string::captures(&it).any(|it| it == name))
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Search<'s> {
+    audience: &'s Audience<'s>,
+    /// The item or the macro's body, in which variables are looked for.
+    whole: &'s TokenStream,
+    source: Source<'s>,
+    /// The variables, and with a `!` the macros, that the value has come through.
+    followed: &'s [String],
+}
+
+impl Search<'_> {
+    /// `is_reported` is whether these tokens are part of a message for standard error.
+    fn in_tokens(self, level: &[TokenTree], is_reported: bool) -> Option<Span> {
+        let mut at = 0;
+        while at < level.len() {
+            let found;
+            (found, at) = self.at(level, at, is_reported);
+            if found.is_some() {
+                return found;
+            }
+        }
+        None
+    }
+
+    /// Looks at what starts at `at`, and also returns the position after that.
+    fn at(self, level: &[TokenTree], at: usize, is_reported: bool) -> (Option<Span>, usize) {
+        if let Some(end) = self.end_of_inert(level, at) {
+            return (None, end);
+        }
+        if let Some((variable, value)) = self.assignment(level, at) {
+            let (end, value) = (value.end, &level[value]);
+            let found = self.in_tokens(value, false);
+            let has_effect = found.is_some()
+                && (prints(&stream_of(value)) || self.variable_has_effect(&variable));
+            return (if has_effect { found } else { None }, end);
+        }
+        if !is_reported && (self.source)(level, at) {
+            return (Some(level[at].span()), at + 1);
+        }
+        if let Some((name, arguments)) = level.macro_call(at) {
+            let arguments = flat_trees(&arguments.stream());
+            return (
+                self.in_arguments(&name_of(name), &arguments, is_reported),
+                at + 3,
+            );
+        }
+        let is_reported = is_reported || level.is_word(at.wrapping_sub(1), "expect");
+        let contents = level.group(at).map(|it| flat_trees(&it.stream()));
+        (
+            contents.and_then(|it| self.in_tokens(&it, is_reported)),
+            at + 1,
+        )
+    }
+
+    /// The end of an attribute, or of code that the judge does not run, if that starts here.
+    fn end_of_inert(self, level: &[TokenTree], at: usize) -> Option<usize> {
+        let is_block = |at| level.delimited(at, Delimiter::Brace).is_some();
+        if self.audience.is_switched_off(level, at) {
+            let is_last = |&at: &usize| {
+                level.is_punct(at, ';')
+                    || level.is_punct(at, ',')
+                    || is_block(at) && !level.is_word(at + 1, "else")
+            };
+            return Some(
+                (at..level.len())
+                    .find(is_last)
+                    .map_or(level.len(), |last| last + 1),
+            );
+        }
+        if !level.is_word(at, "if") {
+            return level.attribute(at).map(|brackets| brackets + 1);
+        }
+        match level.macro_call(at + 1) {
+            Some((name, predicate))
+                if name == "cfg"
+                    && is_block(at + 4)
+                    && self.audience.is_off(&predicate.stream()) =>
+            {
+                Some(at + 5)
+            }
+            _ if level.is_word(at + 1, "false") && is_block(at + 2) => Some(at + 3),
+            _ => None,
+        }
+    }
+
+    /// `let name = value`, or for a buffer `name += value` or `name.push_str(value)`.
+    fn assignment(self, level: &[TokenTree], at: usize) -> Option<(String, Range<usize>)> {
+        let end = || {
+            (at..level.len())
+                .find(|&at| level.is_punct(at, ';'))
+                .unwrap_or(level.len())
+        };
+        if let Some((name, value)) = binding(level, at) {
+            return Some((name, value..end()));
+        }
+        let name = level.ident(at)?;
+        let is_push = level.is_punct(at + 1, '.')
+            && (level.is_word(at + 2, "push") || level.is_word(at + 2, "push_str"));
+        let value = match level.group(at + 3) {
+            Some(_) if is_push => at + 3..at + 4,
+            _ if level.is_punct(at + 1, '+') && level.is_punct(at + 2, '=') => at + 3..end(),
+            _ => return None,
+        };
+        if !self.starts_as(&name_of(name), &["String", "Vec", "format", "vec"]) {
+            return None;
+        }
+        Some((name_of(name), value))
+    }
+
+    /// Whether a `let` gives the variable a value that has one of these words.
+    fn starts_as(self, variable: &str, words: &[&str]) -> bool {
+        anywhere(self.whole, |level, at| {
+            binding(level, at).is_some_and(|(name, value)| {
+                let mut value = (value..level.len()).take_while(|&at| !level.is_punct(at, ';'));
+                name == variable && value.any(|at| words.iter().any(|it| level.is_word(at, it)))
+            })
+        })
+    }
+
+    fn variable_has_effect(self, name: &str) -> bool {
+        if self.followed.iter().any(|it| it == name) {
+            return false;
+        }
+        let is_use = |level: &[TokenTree], at: usize| {
+            let is_declared = level.is_word(at.wrapping_sub(1), "let")
+                || level.is_word(at.wrapping_sub(2), "let");
+            !is_declared && uses_variable(name, level, at)
+        };
+        // One that nothing uses is there for its destructor.
+        !anywhere(self.whole, is_use) || self.follow(name, self.whole, &is_use)
+    }
+
+    /// Whether `source` has an effect in `code`, which the value reaches through `step`.
+    fn follow(self, step: &str, code: &TokenStream, source: Source) -> bool {
+        const MAX_STEPS: usize = 6;
+        let search = Search {
+            audience: self.audience,
+            whole: code,
+            source,
+            followed: &[self.followed, &[step.to_owned()]].concat(),
+        };
+        self.followed.len() >= MAX_STEPS || search.in_tokens(&flat_trees(code), false).is_some()
+    }
+
+    fn in_arguments(self, name: &str, arguments: &[TokenTree], is_reported: bool) -> Option<Span> {
+        let after_comma = |count: usize| {
+            let mut commas = (0..arguments.len()).filter(|&at| arguments.is_punct(at, ','));
+            commas.nth(count - 1).unwrap_or(arguments.len())
+        };
+        if !anywhere(&stream_of(arguments), self.source) {
+            return None;
+        }
+        let message = match name {
+            _ if self.audience.resolver.tree.macros.contains_key(name) => {
+                return self.in_tokens(arguments, is_reported || self.only_reports(name));
+            }
+            "print" | "println" => return self.in_tokens(arguments, false),
+            "write" | "writeln" => {
+                return self.in_write(arguments.split_at(after_comma(1)), is_reported)
+            }
+            "eprint" | "eprintln" | "panic" | "todo" | "unimplemented" | "unreachable" => 0,
+            "debug_assert" | "debug_assert_eq" | "debug_assert_ne" => 0,
+            "assert" => after_comma(1),
+            "assert_eq" | "assert_ne" => after_comma(2),
+            _ => arguments.len(),
+        };
+        let (operands, message) = arguments.split_at(message);
+        self.in_tokens(operands, is_reported)
+            .or_else(|| self.in_tokens(message, true))
+    }
+
+    fn in_write(
+        self,
+        (destination, message): (&[TokenTree], &[TokenTree]),
+        is_reported: bool,
+    ) -> Option<Span> {
+        let variable = destination
+            .ident(destination.len().wrapping_sub(1))
+            .map(name_of)
+            .unwrap_or_default();
+        let is_stderr = (0..destination.len()).any(|at| destination.is_word(at, "stderr"))
+            || self.starts_as(&variable, &["stderr"]);
+        let is_quiet_buffer = || {
+            self.starts_as(&variable, &["String", "Vec", "vec"])
+                && !self.starts_as(&variable, &["stdout"])
+                && !self.variable_has_effect(&variable)
+        };
+        if is_stderr || is_quiet_buffer() {
+            return self.in_tokens(message, true);
+        }
+        self.in_tokens(destination, is_reported)
+            .or_else(|| self.in_tokens(message, false))
+    }
+
+    /// Whether every macro of this name sends its arguments to standard error or nowhere.
+    fn only_reports(self, name: &str) -> bool {
+        let Resolver { tree, graph, .. } = self.audience.resolver;
+        let step = format!("{name}!");
+        let is_argument = |level: &[TokenTree], at: usize| {
+            level.is_punct(at, '$') && level.ident(at + 1).is_some_and(|it| it != "crate")
+        };
+        let only_reports = |&id: &_| {
+            let mut bodies = tree
+                .macro_rules(id)
+                .into_iter()
+                .flat_map(|it| it.rules.bodies());
+            matches!(graph[tree[id].krate].supply, Supply::Stub(_))
+                || !self.audience.may_compile(&tree[id].conditions)
+                || !bodies.any(|body| self.follow(&step, body, &is_argument))
+        };
+        self.followed.contains(&step) || tree.macros[name].iter().all(only_reports)
+    }
+}
+
+/// For `let [mut] name [: Type] = value`: the name, and where the value starts.
+fn binding(level: &[TokenTree], at: usize) -> Option<(String, usize)> {
+    if !level.is_word(at, "let") {
+        return None;
+    }
+    let at = at + 1 + usize::from(level.is_word(at + 1, "mut"));
+    let is_plain = level.is_punct(at + 1, '=')
+        || level.is_punct(at + 1, ':') && !level.is_path_separator(at + 1);
+    let mut statement = (at..level.len()).take_while(|&at| !level.is_punct(at, ';'));
+    match (
+        level.ident(at),
+        statement.find(|&at| level.is_punct(at, '=')),
+    ) {
+        (Some(name), Some(sign)) if is_plain => Some((name_of(name), sign + 1)),
+        _ => None,
+    }
+}
