@@ -14,7 +14,25 @@
 //! # anyhow::Ok(())
 //! ```
 //!
-//! The crate's README describes the stages, each of which is a module.
+//! # Stages
+//!
+//! | Stage | Makes |
+//! |---|---|
+//! | [`project`] | The graph of crates that the binary links, with their features |
+//! | [`program`] | One tree of all items, with cfgs evaluated and macros among items expanded |
+//! | [`prune`] | The set of nodes that `main` reaches |
+//! | `refusals` | A list of what cannot go into one file |
+//! | `reconcile` | Each item in the bundle's edition, as far as syntax decides that |
+//! | `fold` | Each item with variables, included files and positions written in |
+//! | `relocate` | Each item with its paths pointing at their new places |
+//! | `differences` | A list of what could tell that it has been moved |
+//! | `emit` | The text. Every item is read back and compared with the tokens that went in |
+//! | `reconcile` again | The text with what only types decide, such as the order of drops |
+//! | `verify` | rustc's opinion of the text, once [`Request::compile`] asks for it |
+//!
+//! They do not run just once. `pipeline` loads the program again when a later stage shows that it
+//! needs more of `log` or `libc`, a later edition, or some macros written out. `draft` repeats
+//! pruning to emitting up to five times for a text that is over the limit.
 
 #![warn(missing_docs)]
 

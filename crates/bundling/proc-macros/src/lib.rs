@@ -5,6 +5,9 @@
 //! one rustc inside that driver. `request` and `reply` are the two directions of their exchange.
 //! Text has no hygiene, so `marks` remembers who wrote each token, and `hygiene` renames the
 //! variables that would otherwise meet.
+//!
+//! The compiled macros are stored in `target/bundler/macros`. One from a registry or git then needs
+//! no cargo run; one in a folder is checked for changes each time.
 
 mod entries;
 mod fragments;

@@ -2,6 +2,20 @@
 //!
 //! Compiling proves little here, since a program that has lost a `Drop` or a constant pattern still
 //! compiles. So every rule errs towards keeping.
+//!
+//! | Item | Stays if |
+//! |---|---|
+//! | An inherent method or constant | Its type is kept, and its name is used as a member anywhere |
+//! | A trait's method, with all its implementations | Its name is used where the trait is in scope or a bound, or anywhere once the trait occurs in a `dyn`, an `impl Trait` or an associated type |
+//! | An impl of a trait | Its type and trait are kept. One of a std trait, such as `Drop`, an operator or `Iterator`, stays whole |
+//! | An inherent impl under a macro that the judge runs | Its module is kept |
+//! | An uncalled function or `const _` | It holds an impl that would stay by those rules |
+//! | A constant in a pattern or format string; a variant or field | The code or type around it stays |
+//! | An exported symbol, a global allocator | Always |
+//!
+//! A library's macro call among items becomes whichever is shorter: the used part of its expansion,
+//! or the call itself, with the macro cut down to the items that some call needs. It stays a call
+//! where writing it out could change its meaning, or it is not certain which rule rustc takes.
 
 mod bounds;
 mod expansions;

@@ -25,7 +25,7 @@ pub enum Layout<'a> {
         depth: usize,
         comments: Option<&'a mut Comments>,
     },
-    /// prettyplease's, for code that nobody wrote.
+    /// prettyplease's, for code with no layout of its own, such as a macro's output.
     Formatted {
         depth: usize,
     },

@@ -1,4 +1,6 @@
 //! Expands the attribute and derive macros on one item, in rustc's order.
+//!
+//! `#[cfg_attr(condition, a_macro)]` with a condition left for the judge gives the item in both forms.
 
 use anyhow::{ensure, Context, Result};
 use proc_macro2::{Ident, TokenStream, TokenTree};
