@@ -1,5 +1,6 @@
 //! The `judge` command as a user meets it, in a folder that is no cargo project.
 
+mod cargo_projects;
 #[cfg(unix)]
 mod confinement;
 #[cfg(unix)]

@@ -1,45 +1,25 @@
-//! Turns the `--case` arguments, and our problems' cases, into what a trial plays.
-
-use std::sync::Arc;
+//! Turns our problems' cases into what a trial plays.
 
 use anyhow::Result;
-use itertools::Itertools;
-use judges::{Case, Problem};
-use runner::{CaseFiles, CaseFinder, CaseText, FileJudge, Limits, Program, Report, Unjudged};
-use trial::{FileCase, Playable};
 
-use super::Args;
+use judges::{Case, Problem};
+use runner::{CaseFiles, CaseText, Limits, Program, Report, Unjudged};
+use trial::Playable;
+
 use crate::own_case::file_or_stock_case;
 
-type Cases = Vec<Box<dyn Playable>>;
-
-/// Every case is read here, so that a bad one is refused before the first game.
-pub fn of_problem(problem: &'static Problem, args: &Args) -> Result<Cases> {
-    each_file(args, |files| {
-        let case = file_or_stock_case(problem, &files.input)?;
-        if files.input.is_file() {
-            return Ok(Box::new(OwnCase::OnDisk(problem, files)));
-        }
-        Ok(playable(case))
-    })
-}
-
-pub fn of_judge(judge: &Arc<FileJudge>, args: &Args) -> Result<Cases> {
-    each_file(args, |files| Ok(Box::new(FileCase::open(judge, files)?)))
+/// The case in a file, or the stock case of that name. It is read here, so that a bad one is
+/// refused before the first game.
+pub fn open(problem: &'static Problem, files: CaseFiles) -> Result<Box<dyn Playable>> {
+    let case = file_or_stock_case(problem, &files.input)?;
+    if files.input.is_file() {
+        return Ok(Box::new(OwnCase::OnDisk(problem, files)));
+    }
+    Ok(playable(case))
 }
 
 pub fn playable(case: Case) -> Box<dyn Playable> {
     Box::new(OwnCase::InMemory(case))
-}
-
-fn each_file(args: &Args, case: impl Fn(CaseFiles) -> Result<Box<dyn Playable>>) -> Result<Cases> {
-    // What this run saves must not become the cases of the next.
-    let mut finder = args
-        .save
-        .iter()
-        .fold(CaseFinder::default(), |finder, it| finder.skipping(it));
-    let files = args.cases.iter().map(|path| finder.find(path));
-    files.flatten_ok().map(|file| case(file?)).collect()
 }
 
 /// A case of one of our problems.
@@ -87,7 +67,7 @@ impl Playable for OwnCase {
         }
     }
 
-    fn simpler(&self) -> Cases {
+    fn simpler(&self) -> Vec<Box<dyn Playable>> {
         self.load()
             .iter()
             .flat_map(Case::simpler)

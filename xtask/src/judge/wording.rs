@@ -21,13 +21,27 @@ impl Wording for Args {
     }
 
     fn advice(&self, remedy: Remedy) -> String {
-        match remedy {
-            Remedy::LongerJudgeTime => "if the judge is just slow, --judge-time-limit gives it longer".to_owned(),
-            Remedy::UseStyle(style) => format!("is it --style {style}?"),
-            Remedy::OtherStyle => "--style tcframe reads a verdict in words, and gives a checker `input answer output`; \
-                --checker names the checker that goes with an interactor".to_owned(),
-            Remedy::Unconfined => "confinement may have refused it a file or the network; --unconfined lifts that".to_owned(),
-            Remedy::NameChecker => "name it with --checker, or say --checker none if the interactor decides".to_owned(),
+        advice(remedy)
+    }
+}
+
+pub fn advice(remedy: Remedy) -> String {
+    match remedy {
+        Remedy::LongerJudgeTime => {
+            "if the judge is just slow, --judge-time-limit gives it longer".to_owned()
+        }
+        Remedy::UseStyle(style) => format!("is it --style {style}?"),
+        Remedy::OtherStyle => {
+            "--style tcframe reads a verdict in words, and gives a checker `input answer output`; \
+                --checker names the checker that goes with an interactor"
+                .to_owned()
+        }
+        Remedy::Unconfined => {
+            "confinement may have refused it a file or the network; --unconfined lifts that"
+                .to_owned()
+        }
+        Remedy::NameChecker => {
+            "name it with --checker, or say --checker none if the interactor decides".to_owned()
         }
     }
 }
@@ -80,7 +94,7 @@ pub fn command(args: &Args, case: Option<&Path>) -> String {
 }
 
 /// `word` for a shell. `printf` writes its control characters, which a terminal would obey.
-fn quoted(word: &str) -> String {
+pub fn quoted(word: &str) -> String {
     if !word.contains(|it: char| it.is_control() && it != '\n') {
         // Only a NUL cannot be quoted.
         return shlex::try_quote(word).unwrap_or_default().into_owned();
@@ -90,7 +104,7 @@ fn quoted(word: &str) -> String {
 }
 
 /// The words that started this program.
-fn own_invocation() -> Vec<String> {
+pub fn own_invocation() -> Vec<String> {
     if env::var("CARGO_PKG_NAME").is_ok_and(|package| package == env!("CARGO_PKG_NAME")) {
         return vec!["cargo".to_owned(), "xtask".to_owned()];
     }

@@ -1,7 +1,9 @@
 //! What the commands share about the user's project: its saved settings, and its solvers.
 
+mod cargo_built;
 mod settings;
 
+pub use cargo_built::built_by_cargo;
 pub use settings::Settings;
 
 use anyhow::Result;

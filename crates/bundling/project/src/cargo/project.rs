@@ -51,6 +51,14 @@ impl Project {
         }
     }
 
+    /// Only the members of the workspace of `manifest`, which is enough to select and build one of
+    /// their binaries. It is quick, and neither fetches nor writes anything.
+    pub fn outline(manifest: &Path) -> Result<Self> {
+        let json =
+            stdout_of(cargo("metadata", manifest).args(["--format-version=1", "--no-deps"]))?;
+        Ok(Self::described(MetadataCommand::parse(json)?))
+    }
+
     /// The project with the optional dependencies that `binary`'s features turn on, if it has any.
     pub fn widened_for(&self, binary: Binary) -> Result<Option<Self>> {
         let mut dependencies = self
