@@ -4,6 +4,8 @@ mod cargo_projects;
 #[cfg(unix)]
 mod confinement;
 #[cfg(unix)]
+mod contest;
+#[cfg(unix)]
 mod conventions;
 #[cfg(unix)]
 mod evidence;

@@ -2,9 +2,7 @@
 
 use std::path::PathBuf;
 
-use bundler::Selection;
-
-use crate::project::Settings;
+use crate::project::{Choice, Settings};
 
 const SAVING: &str = "\
 Settings can be saved in [package.metadata.xtask] or [workspace.metadata.xtask], as in
@@ -14,25 +12,8 @@ Settings can be saved in [package.metadata.xtask] or [workspace.metadata.xtask],
 #[derive(clap::Args)]
 #[command(after_help = SAVING)]
 pub struct Args {
-    /// The binaries to bundle, by name, cargo-compete alias or main file [default: every binary of the package]
-    #[arg(value_name = "NAME | PATH.rs")]
-    names: Vec<String>,
-
-    /// Bundle this binary (repeatable)
-    #[arg(long = "bin", value_name = "NAME")]
-    bins: Vec<String>,
-
-    /// Bundle this example (repeatable)
-    #[arg(long = "example", value_name = "NAME")]
-    examples: Vec<String>,
-
-    /// Look only in this package (repeatable)
-    #[arg(short, long = "package", value_name = "PACKAGE")]
-    packages: Vec<String>,
-
-    /// The project's Cargo.toml [default: the nearest one]
-    #[arg(long, value_name = "PATH")]
-    pub manifest_path: Option<PathBuf>,
+    #[command(flatten)]
+    pub choice: Choice,
 
     /// Print the one bundle, and nothing else, to standard output
     #[arg(long, conflicts_with = "out")]
@@ -42,18 +23,37 @@ pub struct Args {
     #[arg(long, value_name = "ITEM", conflicts_with = "check_with")]
     pub why: Option<String>,
 
+    /// Put the one bundle on the clipboard too
+    #[arg(long, conflicts_with = "why")]
+    pub copy: bool,
+
     #[command(flatten)]
-    pub settings: Settings,
+    settings: Settings,
+
+    /// Compare the bundle with cargo's release build on this input, or on each in this folder
+    ///
+    /// Standard output and the exit status have to be the same. Each run gets 30 s and 256 MiB of
+    /// output. In a folder, the bundle also has to exit with 0 and print the tokens of NAME.ans or
+    /// NAME.out; for a lone input, a wrong answer is only a warning.
+    #[arg(long, value_name = "INPUT_OR_DIR", conflicts_with = "no_verify")]
+    check_with: Option<PathBuf>,
+
+    /// Let --check-with accept numbers within this absolute or relative error of the answer's
+    #[arg(long, value_name = "ERROR")]
+    tolerance: Option<f64>,
+
+    /// Neither compile nor judge the bundle
+    #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL")]
+    #[arg(conflicts_with = "rustc")]
+    no_verify: Option<bool>,
 }
 
 impl Args {
-    pub fn selection(&self) -> Selection {
-        Selection {
-            names: self.names.clone(),
-            bins: self.bins.clone(),
-            examples: self.examples.clone(),
-            packages: self.packages.clone(),
-            home: None,
-        }
+    pub fn settings(&self) -> Settings {
+        let mut settings = self.settings.clone();
+        settings.check_with.clone_from(&self.check_with);
+        settings.tolerance = self.tolerance;
+        settings.no_verify = self.no_verify;
+        settings
     }
 }

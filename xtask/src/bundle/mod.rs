@@ -9,33 +9,30 @@ pub use advice::{help_after, show_progress, worded};
 pub use args::Args;
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{ensure, Result};
-use bundler::{Binary, Bundle, Compilation, Compiled, Project, Purpose, Request};
+use bundler::{Binary, Bundle, Compilation, Compiled, Project, Purpose};
 use itertools::Itertools;
 use judges::{Problem, Program};
 use trial::Summary;
 
 use self::compare::Samples;
 use self::table::Row;
+use crate::clipboard;
 use crate::messages::{tell, warn};
-use crate::project::solvers_package;
+use crate::project::{ensure_one, own_problem, Upload};
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let mut selection = args.selection();
-    let project = match (&args.manifest_path, selection.source_file()) {
-        (None, Some(source)) => Project::around(source)?,
-        (manifest, _) => Project::open(manifest.as_deref())?,
-    };
-    selection.home = solvers_package(&project).map(str::to_owned);
-    let binaries = project.select(&selection)?;
-    ensure!(
-        !args.stdout || binaries.len() == 1,
-        "--stdout prints one bundle, so name one of: {}",
-        binaries.iter().map(Binary::name).join(", ")
-    );
+    let project = args.choice.open()?;
+    let binaries = args.choice.binaries(&project)?;
+    if args.stdout {
+        ensure_one(&binaries, "--stdout prints one bundle")?;
+    }
+    if args.copy {
+        ensure_one(&binaries, "--copy takes one bundle")?;
+    }
     let jobs = binaries
         .iter()
         .map(|&it| Job::plan(&args, &project, it, &binaries));
@@ -43,14 +40,14 @@ pub fn run(args: Args) -> Result<ExitCode> {
 
     match &args.why {
         Some(item) => explain_all(&jobs, item),
-        None => bundle_all(&jobs, args.stdout),
+        None => bundle_all(&jobs, &args),
     }
 }
 
 fn explain_all(jobs: &[Job], item: &str) -> Result<ExitCode> {
     let mut is_answered = false;
     for job in jobs {
-        match job.request.why(item) {
+        match job.upload.request.why(item) {
             Ok(answer) if jobs.len() == 1 => print_result(&answer)?,
             Ok(answer) => print_result(&format!("{}:\n{answer}\n", job.name()))?,
             Err(error) => {
@@ -63,7 +60,7 @@ fn explain_all(jobs: &[Job], item: &str) -> Result<ExitCode> {
     Ok(ExitCode::from(u8::from(!is_answered)))
 }
 
-fn bundle_all(jobs: &[Job], uses_stdout: bool) -> Result<ExitCode> {
+fn bundle_all(jobs: &[Job], args: &Args) -> Result<ExitCode> {
     let mut rows = Vec::new();
     // A batch compiles at once; games are played afterwards, so that their times are undisturbed.
     let batch_size = std::thread::available_parallelism().map_or(1, usize::from) + 1;
@@ -85,18 +82,22 @@ fn bundle_all(jobs: &[Job], uses_stdout: bool) -> Result<ExitCode> {
         }
     }
     let table = table::render(&rows);
-    match uses_stdout {
-        true => table.lines().for_each(tell),
-        false => print_result(&table)?,
+    if args.stdout {
+        table.lines().for_each(tell);
+    } else {
+        print_result(&table)?;
+    }
+    if args.copy && rows.is_empty() {
+        clipboard::copy(None);
     }
     Ok(ExitCode::from(u8::from(rows.len() < jobs.len())))
 }
 
 /// What is to be done with one binary.
 struct Job<'p> {
-    request: Request<'p>,
-    /// The file to write; `None` for standard output.
-    destination: Option<PathBuf>,
+    upload: Upload<'p>,
+    uses_stdout: bool,
+    copies: bool,
     verifies: bool,
     /// The problem whose stock cases it has to win.
     problem: Option<&'static Problem>,
@@ -105,11 +106,9 @@ struct Job<'p> {
 
 impl<'p> Job<'p> {
     fn plan(args: &Args, project: &'p Project, binary: Binary<'p>, all: &[Binary]) -> Result<Self> {
-        let settings = args.settings.clone().or_saved(project, binary)?;
+        let settings = args.settings().or_saved(project, binary)?;
         let verifies = settings.verifies();
-        let is_solver = solvers_package(project) == Some(&binary.package.name);
-        let default_folder = project.metadata.target_directory.join("submissions");
-        let folder = settings.out.as_deref().unwrap_or(default_folder.as_ref());
+
         let tolerance = settings
             .tolerance
             .map(runner::Tolerance::try_from)
@@ -120,30 +119,35 @@ impl<'p> Job<'p> {
             .as_deref()
             .map(|it| Samples::find(it, tolerance));
         Ok(Self {
-            request: Request::new(project, binary, settings.options()?),
-            destination: (!args.stdout).then(|| folder.join(binary.file_among(all))),
+            upload: Upload::plan(project, binary, &settings, all)?,
+            uses_stdout: args.stdout,
+            copies: args.copy,
             verifies,
-            problem: judges::find(binary.name())
-                .ok()
-                .filter(|_| is_solver && verifies),
+            problem: if verifies {
+                own_problem(project, binary)
+            } else {
+                None
+            },
             samples: samples.transpose()?,
         })
     }
 
     fn name(&self) -> &str {
-        self.request.binary().name()
+        self.upload.request.binary().name()
     }
 
     fn start(&self) -> Result<(Bundle, Option<Compilation>)> {
-        let bundle = self.request.bundle()?;
-        warn(bundle.warnings.iter().map(worded));
-        let purpose = match self.problem.is_some() || self.samples.is_some() {
-            true => Purpose::Run,
-            false => Purpose::Check,
+        let bundle = self.upload.bundle()?;
+        let purpose = if self.problem.is_some() || self.samples.is_some() {
+            Purpose::Run
+        } else {
+            Purpose::Check
         };
-        let compiles = self.verifies || bundle.needs_compiling();
-        let compilation = compiles.then(|| self.request.compile(&bundle, purpose));
-        Ok((bundle, compilation.transpose()?))
+        let mut compilation = None;
+        if self.verifies || bundle.needs_compiling() {
+            compilation = Some(self.upload.request.compile(&bundle, purpose)?);
+        }
+        Ok((bundle, compilation))
     }
 
     fn check_and_write(&self, bundle: &Bundle, compiled: Option<Compiled>) -> Result<Row> {
@@ -152,7 +156,7 @@ impl<'p> Job<'p> {
             warn(&compiled.warnings);
             let executable = compiled.executable();
             if let Some(samples) = &self.samples {
-                let checked = samples.check(&self.request, &executable)?;
+                let checked = samples.check(&self.upload.request, &executable)?;
                 tell(format_args!("{}: {checked}", self.name()));
             }
             games = self
@@ -160,21 +164,16 @@ impl<'p> Job<'p> {
                 .map(|it| win_stock_cases(it, &executable))
                 .transpose()?;
         }
-        let file = match &self.destination {
-            Some(file) => {
-                if let Some(other) = bundle.save(file)? {
-                    tell(format_args!(
-                        "warning: {} held the bundle of {other}, which is now overwritten",
-                        file.display()
-                    ));
-                }
-                file.clone()
-            }
-            None => {
-                print_result(&bundle.text)?;
-                format!("{}.rs", self.name()).into()
-            }
+        let file = if self.uses_stdout {
+            print_result(&bundle.text)?;
+            format!("{}.rs", self.name()).into()
+        } else {
+            self.upload.save(bundle)?;
+            self.upload.file.clone()
         };
+        if self.copies {
+            clipboard::copy(Some(&bundle.text));
+        }
         let bytes = bundle.text.len();
         Ok(Row { file, bytes, games })
     }

@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use report::{Column, Table};
 use trial::Summary;
 
+use crate::messages::near;
+
 pub struct Row {
     pub file: PathBuf,
     pub bytes: usize,
@@ -16,14 +18,13 @@ pub fn render(rows: &[Row]) -> String {
     if rows.is_empty() {
         return String::new();
     }
-    let here = std::env::current_dir().unwrap_or_default();
     let mut titles = vec!["file", "bytes"];
     if rows.iter().any(|row| row.games.is_some()) {
         titles.extend(["cases won", "most questions", "slowest"]);
     }
     let mut cells = vec![titles.into_iter().map(str::to_owned).collect()];
     for row in rows {
-        let file = row.file.strip_prefix(&here).unwrap_or(&row.file);
+        let file = near(&row.file);
         let of_games = row.games.iter().flat_map(|games| {
             [
                 format!("{}/{}", games.won, games.played),

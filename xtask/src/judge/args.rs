@@ -48,17 +48,3 @@ pub struct Args {
     #[command(flatten)]
     pub flags: Flags,
 }
-
-impl std::ops::Deref for Args {
-    type Target = Flags;
-
-    fn deref(&self) -> &Flags {
-        &self.flags
-    }
-}
-
-impl std::ops::DerefMut for Args {
-    fn deref_mut(&mut self) -> &mut Flags {
-        &mut self.flags
-    }
-}

@@ -142,7 +142,10 @@ impl Fixtures {
             Opponent::Outside(_, Some(generator)) => {
                 generator.case(seed.wrapping_add(number - 1), self.limits)
             }
-            Opponent::Outside(_, None) => Err(Unjudged::Generation("there is no generator".into())),
+            Opponent::Outside(_, None) => Err(Unjudged::Generation {
+                problem: "there is no generator".into(),
+                remedy: None,
+            }),
         }
     }
 }

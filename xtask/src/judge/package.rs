@@ -14,19 +14,20 @@ use toolchains::Compiler;
 use trial::{Archive, Overall};
 
 use super::{wording, Args};
+use crate::project::built_by_cargo;
 
 pub fn run(path: &Path, args: &Args) -> Result<Overall> {
     let package = Package::read(path)?;
     let compiler = Compiler::in_user_cache();
     let mut options = Options::new(Archive::new(save_folder(path, args, &compiler)?));
-    options.jobs = args.jobs;
-    options.fails_fast = args.fail_fast;
-    options.saves_all = args.save_all;
-    options.cases.clone_from(&args.cases);
-    options.time_limit = args.time_limit;
-    options.memory_mib = args.memory_limit;
-    options.judge_time_limit = args.judge_time_limit;
-    options.confinement = args.confinement();
+    options.jobs = args.flags.jobs;
+    options.fails_fast = args.flags.fail_fast;
+    options.saves_all = args.flags.save_all;
+    options.cases.clone_from(&args.flags.cases);
+    options.time_limit = args.flags.time_limit;
+    options.memory_mib = args.flags.memory_limit;
+    options.judge_time_limit = args.flags.judge_time_limit;
+    options.confinement = args.flags.confinement();
     if args.quick {
         options.depth = Depth::Quick;
     } else if args.all_cases {
@@ -38,15 +39,22 @@ pub fn run(path: &Path, args: &Args) -> Result<Overall> {
         package: path,
         inferred_limit: Cell::new(None),
     };
-    let trial = TrialPrinter::new(args.console(), &words).showing_stderr(args.show_stderr);
-    let mut printer = PackagePrinter::new(args.console(), &words, trial);
+    let trial =
+        TrialPrinter::new(args.flags.console(), &words).showing_stderr(args.flags.show_stderr);
+    let mut printer = PackagePrinter::new(args.flags.console(), &words, trial);
     let mut sink = |event| {
         if let Event::Inferred(time) = event {
             words.inferred_limit.set(Some(time));
         }
         printer.print(event)
     };
-    let judged = Jury::new(package, compiler, options).and_then(|jury| match &args.command[..] {
+    let mut command = args.command.clone();
+    if let Some(name) = command.first_mut() {
+        if let Some(built) = built_by_cargo(name.as_ref())? {
+            *name = built.into();
+        }
+    }
+    let judged = Jury::new(package, compiler, options).and_then(|jury| match &command[..] {
         [] => jury.judge_submissions(&mut sink),
         command => jury.judge_command(command, &mut sink),
     });
@@ -67,7 +75,7 @@ fn with_advice(error: Error) -> Error {
 /// The usual folder is below the current one, so from inside the package the cache takes its place.
 fn save_folder(package: &Path, args: &Args, compiler: &Compiler) -> io::Result<PathBuf> {
     let package = package.canonicalize()?;
-    if args.save.is_none() && Path::new(".").canonicalize()?.starts_with(&package) {
+    if args.flags.save.is_none() && Path::new(".").canonicalize()?.starts_with(&package) {
         return compiler.cached(("failures", &package), |_| Ok(()));
     }
     let name = if package.is_dir() {
@@ -75,7 +83,9 @@ fn save_folder(package: &Path, args: &Args, compiler: &Compiler) -> io::Result<P
     } else {
         package.file_stem()
     };
-    Ok(args.save_folder(&name.unwrap_or_default().to_string_lossy()))
+    Ok(args
+        .flags
+        .save_folder(&name.unwrap_or_default().to_string_lossy()))
 }
 
 struct Words<'a> {
@@ -88,7 +98,7 @@ struct Words<'a> {
 impl Words<'_> {
     fn command(&self, case: &str, command: Vec<OsString>) -> String {
         let mut args = self.args.clone();
-        args.time_limit = args.time_limit.or(self.inferred_limit.get());
+        args.flags.time_limit = args.flags.time_limit.or(self.inferred_limit.get());
         args.command = command;
         wording::command(&args, Some(Path::new(case)))
     }
@@ -117,7 +127,7 @@ impl PackageWording for Words<'_> {
     }
 
     fn shortcut(&self) -> Option<&str> {
-        if !self.args.cases.is_empty() {
+        if !self.args.flags.cases.is_empty() {
             return Some("--case");
         }
         self.args.quick.then_some("--quick")

@@ -13,7 +13,8 @@ use super::Args;
 
 impl Wording for Args {
     fn replay(&self, name: &str, saved: Option<&Path>) -> String {
-        let needs_no_case = self.problem.is_none() && self.cases.is_empty() && saved.is_none();
+        let needs_no_case =
+            self.problem.is_none() && self.flags.cases.is_empty() && saved.is_none();
         if needs_no_case {
             return command(self, None);
         }
@@ -55,23 +56,30 @@ pub fn command(args: &Args, case: Option<&Path>) -> String {
     let seconds = |limit: Duration| limit.as_secs_f64().to_string();
     let options = [
         ("--package", args.package.as_deref().map(path)),
-        ("--interactor", args.interactor.clone()),
-        ("--checker", args.checker.clone()),
-        ("--style", args.style.map(|style| style.to_string())),
-        ("--tolerance", args.tolerance.map(|error| error.to_string())),
+        ("--interactor", args.flags.interactor.clone()),
+        ("--checker", args.flags.checker.clone()),
+        ("--style", args.flags.style.map(|style| style.to_string())),
+        (
+            "--tolerance",
+            args.flags.tolerance.map(|error| error.to_string()),
+        ),
         (
             "--compare",
-            args.compare
+            args.flags
+                .compare
                 .and_then(|it| Some(it.to_possible_value()?.get_name().to_owned())),
         ),
         ("--case", case.map(path)),
-        ("--time-limit", args.time_limit.map(seconds)),
+        ("--time-limit", args.flags.time_limit.map(seconds)),
         (
             "--memory-limit",
-            args.memory_limit.map(|limit| limit.to_string()),
+            args.flags.memory_limit.map(|limit| limit.to_string()),
         ),
-        ("--judge-time-limit", args.judge_time_limit.map(seconds)),
-        ("--save", args.save.as_deref().map(path)),
+        (
+            "--judge-time-limit",
+            args.flags.judge_time_limit.map(seconds),
+        ),
+        ("--save", args.flags.save.as_deref().map(path)),
     ];
     for (flag, value) in options {
         match value {
@@ -80,10 +88,10 @@ pub fn command(args: &Args, case: Option<&Path>) -> String {
             None => {}
         }
     }
-    if args.ignore_case {
+    if args.flags.ignore_case {
         words.push("--ignore-case".to_owned());
     }
-    if args.unconfined {
+    if args.flags.unconfined {
         words.push("--unconfined".to_owned());
     }
     if !args.command.is_empty() {

@@ -1,4 +1,5 @@
-//! The flags of `bundle` that a project can save in its manifests, under `metadata.xtask`.
+//! The flags that say how to bundle. A project can save them in its manifests, under
+//! `metadata.xtask`, and in a `problem.toml`.
 
 use std::path::{Path, PathBuf};
 
@@ -7,8 +8,13 @@ use bundler::{
     Binary, CargoConfig, Edition, Features, Options, Project, ProvidedCrate, Site, SizeLimit,
 };
 use clap::builder::PossibleValuesParser;
+use contest::ProblemFile;
 use serde::Deserialize;
 use serde_json::Value;
+
+use super::solution_of;
+use crate::messages::near;
+use crate::test::flag_of;
 
 #[derive(clap::Args, Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
@@ -61,57 +67,77 @@ pub struct Settings {
     allow_differences: Option<bool>,
 
     /// Verify with this compiler [default: the site's version if rustup has it, or else cargo's]
-    #[arg(long, value_name = "PATH", conflicts_with = "no_verify")]
+    #[arg(long, value_name = "PATH")]
     rustc: Option<PathBuf>,
 
-    /// Compare the bundle with cargo's release build on this input, or on each in this folder
-    ///
-    /// Standard output and the exit status have to be the same. Each run gets 30 s and 256 MiB of
-    /// output. In a folder, the bundle also has to exit with 0 and print the tokens of NAME.ans or
-    /// NAME.out; for a lone input, a wrong answer is only a warning.
-    #[arg(long, value_name = "INPUT_OR_DIR", conflicts_with = "no_verify")]
+    // Only `bundle` has these as flags.
+    #[arg(skip)]
     pub check_with: Option<PathBuf>,
-
-    /// Let --check-with accept numbers within this absolute or relative error of the answer's
-    #[arg(long, value_name = "ERROR")]
+    #[arg(skip)]
     pub tolerance: Option<f64>,
-
-    /// Neither compile nor judge the bundle
-    #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL")]
-    no_verify: Option<bool>,
+    #[arg(skip)]
+    pub no_verify: Option<bool>,
 }
 
 impl Settings {
-    /// These, with gaps filled from the binary's package and then from its workspace.
+    /// These, with gaps filled from the binary's `problem.toml`, its package and then its workspace.
     pub fn or_saved(self, project: &Project, binary: Binary) -> Result<Self> {
         let workspace = &project.metadata;
-        let of_package = Self::read(&binary.package.metadata, binary.folder(), "package")?;
+        let of_problem = solution_of(project, binary)
+            .problem_file()?
+            .map(Self::of_problem);
+        let of_problem = of_problem.transpose()?.unwrap_or_default();
+        let of_package = Self::of_manifest(&binary.package.metadata, binary.folder(), "package")?;
         let root = workspace.workspace_root.as_ref();
-        let of_workspace = Self::read(&workspace.workspace_metadata, root, "workspace")?;
-        Ok(self.or(of_package.or(of_workspace)))
+        let of_workspace = Self::of_manifest(&workspace.workspace_metadata, root, "workspace")?;
+        Ok(self.or(of_problem.or(of_package.or(of_workspace))))
     }
 
-    fn read(metadata: &Value, folder: &Path, table: &str) -> Result<Self> {
-        let read = || -> Result<Self> {
-            let Some(saved) = metadata["xtask"].as_object() else {
-                return Ok(Self::default());
-            };
-            let flags = saved.iter().filter(|(key, _)| *key != "solvers");
-            let flags = flags.map(|(key, value)| (key.replace('_', "-"), as_flag(key, value)));
-            let mut settings: Self = serde_json::from_value(flags.collect())?;
-            settings.out = settings.out.map(|it| folder.join(it));
-            settings.check_with = settings.check_with.map(|it| folder.join(it));
-            if let Some(rustc) = settings
-                .rustc
-                .as_mut()
-                .filter(|it| it.components().count() > 1)
-            {
-                *rustc = folder.join(&rustc);
+    /// These, with `site` unless they name one.
+    pub fn or_site(mut self, site: Option<&str>) -> Self {
+        self.site = self.site.or(site.map(str::to_owned));
+        self
+    }
+
+    fn of_problem(file: ProblemFile) -> Result<Self> {
+        let read = || {
+            let mut own = Vec::new();
+            for (key, value) in &file.settings {
+                let name = key.replace('_', "-");
+                if name == "tolerance" || flag_of::<Self>(&name).is_some() {
+                    own.push((key, value));
+                } else if flag_of::<crate::test::Play>(&name).is_none() {
+                    bail!("`{key}` is none of the settings that `xtask test --help` lists");
+                }
             }
-            settings.options().map(|_| settings)
+            Self::read(own, &file.path.with_file_name(""))
         };
+        read().with_context(|| format!("in {}", near(&file.path).display()))
+    }
+
+    fn of_manifest(metadata: &Value, folder: &Path, table: &str) -> Result<Self> {
+        let saved = metadata["xtask"].as_object().into_iter().flatten();
         let manifest = folder.join("Cargo.toml");
-        read().with_context(|| format!("in [{table}.metadata.xtask] of {}", manifest.display()))
+        Self::read(saved.filter(|(key, _)| *key != "solvers"), folder)
+            .with_context(|| format!("in [{table}.metadata.xtask] of {}", manifest.display()))
+    }
+
+    /// Paths start from `folder`.
+    fn read<'a>(
+        saved: impl IntoIterator<Item = (&'a String, &'a Value)>,
+        folder: &Path,
+    ) -> Result<Self> {
+        let flags = saved
+            .into_iter()
+            .map(|(key, value)| (key.replace('_', "-"), as_flag(key, value)));
+        let mut settings: Self = serde_json::from_value(flags.collect())?;
+        settings.out = settings.out.map(|it| folder.join(it));
+        settings.check_with = settings.check_with.map(|it| folder.join(it));
+        match &mut settings.rustc {
+            Some(rustc) if rustc.components().count() > 1 => *rustc = folder.join(&rustc),
+            _ => {}
+        }
+        settings.options().map(|_| settings)
     }
 
     fn or(self, mut saved: Self) -> Self {
@@ -187,6 +213,9 @@ impl Settings {
 fn as_flag(key: &str, value: &Value) -> Value {
     match (key, value) {
         ("features" | "provided", Value::String(_)) => Value::Array(vec![value.clone()]),
+        ("tolerance", Value::String(text)) => {
+            text.parse::<f64>().map_or(value.clone(), Value::from)
+        }
         ("edition", Value::Number(year)) => year.to_string().into(),
         _ => value.clone(),
     }

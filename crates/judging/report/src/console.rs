@@ -1,7 +1,7 @@
 //! The two output streams. All text passes through here, so no name can drive the terminal.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 
 use anstyle::{AnsiColor, Style};
 use runner::Verdict;
@@ -126,6 +126,14 @@ impl Console {
     /// A line on standard error.
     pub fn tell(self, line: impl Into<Line>) -> io::Result<()> {
         line.into().write_to(anstream::stderr())
+    }
+
+    /// Clears the screen, if standard error is a terminal.
+    pub fn clear(self) -> io::Result<()> {
+        if io::stderr().is_terminal() {
+            anstream::stderr().write_all(b"\x1b[H\x1b[2J")?;
+        }
+        Ok(())
     }
 
     /// An error that does not end the run.

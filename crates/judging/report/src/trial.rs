@@ -36,6 +36,7 @@ pub struct TrialPrinter<'a> {
     console: Console,
     wording: &'a dyn Wording,
     shows_stderr: bool,
+    submission: Option<&'a str>,
     table: Table,
     /// Only the first failure with each verdict is shown in full.
     explained: HashSet<Verdict>,
@@ -49,6 +50,7 @@ impl<'a> TrialPrinter<'a> {
             console,
             wording,
             shows_stderr: false,
+            submission: None,
             table: Table::new([Column::Left(0), Column::Right(0)]),
             explained: HashSet::new(),
             progress: None,
@@ -59,6 +61,13 @@ impl<'a> TrialPrinter<'a> {
     #[must_use]
     pub fn showing_stderr(mut self, shows_stderr: bool) -> Self {
         self.shows_stderr = shows_stderr;
+        self
+    }
+
+    /// Names the contestant in each JSON object, for a run that tries several.
+    #[must_use]
+    pub fn for_submission(mut self, name: &'a str) -> Self {
+        self.submission = Some(name);
         self
     }
 
@@ -122,7 +131,8 @@ impl<'a> TrialPrinter<'a> {
             ))?;
             return self.failure(game, true);
         }
-        self.console.json(&json_line(&game.name, report, None))?;
+        self.console
+            .json(&json_line(&game.name, report, self.submission))?;
         let stderr = if self.shows_stderr {
             &report.stderr_tail[..]
         } else {

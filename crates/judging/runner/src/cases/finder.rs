@@ -43,6 +43,15 @@ impl CaseFinder {
     /// or has an answer (`01` with `01.a`). If none is named so, it gives every file but answers,
     /// programs and documents. Links are followed; hidden files and `target` folders are left out.
     pub fn find(&mut self, path: &Path) -> Result<Vec<CaseFiles>, Unjudged> {
+        let cases = self.find_any(path)?;
+        if cases.is_empty() {
+            return Err(Unjudged::case(path, "the folder holds no case files"));
+        }
+        Ok(cases)
+    }
+
+    /// As [`Self::find`] does, but a folder may hold no cases.
+    pub fn find_any(&mut self, path: &Path) -> Result<Vec<CaseFiles>, Unjudged> {
         if !path.is_dir() {
             let file = self.classify(path.to_owned(), path.parent().unwrap_or(path));
             return Ok(vec![self.with_answer(&file)?]);
@@ -63,9 +72,6 @@ impl CaseFinder {
             }
         }
         refuse_strays(&files, &cases)?;
-        if cases.is_empty() {
-            return Err(Unjudged::case(path, "the folder holds no case files"));
-        }
         cases.sort_by(|left, right| left.input.cmp(&right.input));
         Ok(cases)
     }
