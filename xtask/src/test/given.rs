@@ -77,11 +77,13 @@ impl Given {
         merged.parse(Command::new("").groups(rules()))
     }
 
-    /// The words that play one case in the same way.
-    pub fn for_one_case(&self) -> Vec<OsString> {
+    /// The flags that play one case in the same way.
+    pub fn for_one_case(&self, case: Option<&Path>) -> Vec<OsString> {
         let mut kept = self.clone();
         kept.remove(&OF_A_WHOLE_RUN);
         kept.remove(&STRESS);
+        kept.0
+            .extend(case.map(|case| ("case".to_owned(), vec![case.into()])));
         kept.words()
     }
 
@@ -134,9 +136,15 @@ impl Given {
                 words.push(format!("--{name}").into());
             }
             for value in values {
-                let mut word = OsString::from(format!("--{name}="));
-                word.push(value);
-                words.push(word);
+                // A switch that can be undone takes its value only after `=`.
+                if value.as_encoded_bytes().starts_with(b"-") || value == "true" || value == "false"
+                {
+                    let mut word = OsString::from(format!("--{name}="));
+                    word.push(value);
+                    words.push(word);
+                } else {
+                    words.extend([format!("--{name}").into(), value.clone()]);
+                }
             }
         }
         words

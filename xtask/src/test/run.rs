@@ -273,20 +273,16 @@ impl Wording for Run<'_> {
         let mut words = wording::own_invocation();
         let source = near(self.upload.request.binary().target.src_path.as_ref());
         words.extend(["test".to_owned(), source.display().to_string()]);
-        words.extend(
-            self.given
-                .for_one_case()
-                .iter()
-                .map(|it| it.display().to_string()),
-        );
+
         // By its name, a suite's case keeps its own limit and way of matching.
         let listed = self.fixtures.cases.iter().find(|case| case.name() == name);
         let case = match (listed, saved) {
             (Some(case), _) if case.text().is_ok_and(|text| text.is_none()) => None,
-            (None, Some(saved)) => Some(saved.display().to_string()),
-            _ => Some(name.to_owned()),
+            (None, Some(saved)) => Some(saved),
+            _ => Some(Path::new(name)),
         };
-        words.extend(case.map(|case| format!("--case={case}")));
+        let flags = self.given.for_one_case(case);
+        words.extend(flags.iter().map(|it| it.display().to_string()));
         words.iter().map(|word| wording::quoted(word)).join(" ")
     }
 

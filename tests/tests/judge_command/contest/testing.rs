@@ -63,7 +63,7 @@ fn problem_toml_holds_flags_and_the_command_line_wins() {
     save("\u{feff}tolerance = 0.1\r\ntime_limit = 20\r\nedition = 2024\r\n");
     expect(&folder, "a", "0: AC", &[]);
     assert_holds(&read(&folder, "target/submissions/a.rs"), &["edition 2024"]);
-    let replay = "test src/bin/a.rs '--tolerance=1e-9' '--case=testcases/a/1.in'";
+    let replay = "test src/bin/a.rs --case testcases/a/1.in --tolerance 1e-9";
     expect(&folder, "a --tolerance 1e-9", "1: WA", &[replay]);
 
     save("interactor = 'sh judge.sh'\nstyle = 'testlib'");
