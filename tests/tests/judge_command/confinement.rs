@@ -73,7 +73,16 @@ fn a_command_finds_the_files_that_it_mentions_in_a_crowded_folder() {
         fs::write(inner.join(format!("newer{number}.txt")), "").unwrap();
     }
     let mut command = script_command(&folder, "--json --case 1.in", "sh old.sh");
-    assert_eq!(results(&run(command.current_dir(inner))), "0: AC");
+    assert_eq!(results(&run(command.current_dir(&inner))), "0: AC");
+
+    let unmentioned = "sh o''ld.sh";
+    let mut command = script_command(&folder, "--case 1.in", unmentioned);
+    assert_holds(
+        &run(command.current_dir(&inner)).stdout,
+        &["RE ", "--unconfined"],
+    );
+    let mut command = script_command(&folder, "--json --case 1.in --unconfined", unmentioned);
+    assert_eq!(results(&run(command.current_dir(&inner))), "0: AC");
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::path::{self, Path, PathBuf};
 use std::process::Command;
 use std::{fs, io};
 
-use crate::confinement::Confinement;
+use crate::confinement::{looks_denied, Confinement};
 use crate::nearby::Listing;
 use crate::program::{Program, WorkingFolder};
 use crate::scratch::Scratch;
@@ -97,6 +97,21 @@ impl<'a> Policy<'a> {
                 CONTESTANT_FILE_BYTES
             },
         })
+    }
+}
+
+impl Program {
+    /// Whether what it `said` as it failed suggests that it would work with [`Confinement::Off`]: it
+    /// [looks denied](looks_denied), or names a file of ours that its folder did not show.
+    pub fn seems_hindered(&self, said: &str) -> bool {
+        let misses_a_file = || {
+            let command = self.words().join(" ");
+            let ours = self.view.our_folder();
+            ours.is_ok_and(|ours| ours.is_missed(SHOWN_ENTRIES, &command, said))
+        };
+        let shows_part =
+            self.folder == WorkingFolder::LikeOurs && self.confinement != Confinement::Off;
+        (self.confinement.is_in_force() && looks_denied(said)) || (shows_part && misses_a_file())
     }
 }
 

@@ -6,7 +6,8 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::ffi::OsString;
-use std::fs;
+use std::fs::{self, File};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -23,6 +24,8 @@ pub(crate) struct Listing {
 
 struct Entry {
     name: OsString,
+    /// Enough to mention it by: `java Main` needs `Main$1.class`.
+    first_word: String,
     modified: Option<SystemTime>,
     is_copied: bool,
 }
@@ -36,8 +39,14 @@ impl Listing {
             if scratch::is(&path) || (is_file && view.hides(&path, &metadata)) {
                 return None;
             }
+            let name = found.file_name();
+            let first_word = words(&name.to_string_lossy())
+                .next()
+                .unwrap_or_default()
+                .to_owned();
             Some(Entry {
-                name: found.file_name(),
+                name,
+                first_word,
                 modified: metadata.modified().ok(),
                 is_copied: is_file
                     && metadata.len() <= LARGEST_COPY_BYTES
@@ -56,14 +65,10 @@ impl Listing {
     /// Puts the `newest` entries in `target`, and those that the `command` mentions. What is there
     /// already stays.
     pub fn show_in(&self, target: &Path, newest: usize, command: &str) {
-        let mentioned: HashSet<&str> = words(command).collect();
-        for (rank, entry) in self.entries.iter().enumerate() {
-            // The first word of a name is enough: `java Main` needs `Main$1.class`.
-            let name = entry.name.to_string_lossy();
-            let is_mentioned = || words(&name).next().is_some_and(|it| mentioned.contains(it));
-            if rank >= newest && !is_mentioned() {
-                continue;
-            }
+        for (entry, _) in self
+            .choose(newest, command)
+            .filter(|&(_, is_shown)| is_shown)
+        {
             let (from, to) = (self.folder.join(&entry.name), target.join(&entry.name));
             let shown = if entry.is_copied {
                 copy_to_new(&from, &to)
@@ -75,11 +80,32 @@ impl Listing {
             }
         }
     }
+
+    /// Whether what a program `said` names an entry that [`Self::show_in`] leaves out.
+    pub fn is_missed(&self, newest: usize, command: &str, said: &str) -> bool {
+        let said: HashSet<&str> = words(said).collect();
+        let mut left_out = self
+            .choose(newest, command)
+            .filter(|&(_, is_shown)| !is_shown);
+        // A name such as `a` or `1` is in any text.
+        left_out.any(|(entry, _)| entry.first_word.len() > 2 && said.contains(&*entry.first_word))
+    }
+
+    /// Each entry, with whether it is shown.
+    fn choose<'a>(
+        &'a self,
+        newest: usize,
+        command: &'a str,
+    ) -> impl Iterator<Item = (&'a Entry, bool)> {
+        let mentioned: HashSet<&str> = words(command).collect();
+        let ranked = self.entries.iter().enumerate();
+        ranked.map(move |(rank, it)| (it, rank < newest || mentioned.contains(&*it.first_word)))
+    }
 }
 
-fn copy_to_new(from: &Path, to: &Path) -> std::io::Result<()> {
+fn copy_to_new(from: &Path, to: &Path) -> io::Result<()> {
     let bytes = fs::read(from)?;
-    std::io::Write::write_all(&mut fs::File::create_new(to)?, &bytes)
+    File::create_new(to)?.write_all(&bytes)
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {

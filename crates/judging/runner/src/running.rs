@@ -49,7 +49,7 @@ pub(crate) struct RunningProgram {
     holds_back_last_line: bool,
     stderr_tail: VecDeque<u8>,
     last_activity: Activity,
-    is_confined: bool,
+    program: Program,
 }
 
 impl RunningProgram {
@@ -76,7 +76,7 @@ impl RunningProgram {
         })?;
         Ok(Self {
             role,
-            is_confined: program.confinement().is_in_force(),
+            program,
             process,
             queue: VecDeque::new(),
             close_when_sent: false,
@@ -162,10 +162,8 @@ impl RunningProgram {
     /// The remedy for a confined program that `said` or ended as if it was refused something.
     pub fn remedy_for_denial(&mut self, said: &[String]) -> io::Result<Option<Remedy>> {
         let (status, usage) = self.process.end()?;
-        let ending = process::describe_exit(status);
-        let mut texts = said.iter().chain([&ending]);
-        let is_denied = usage.had_too_many_tasks || texts.any(|text| process::looks_denied(text));
-        if self.is_confined && is_denied {
+        let said = said.join("\n") + "\n" + &process::describe_exit(status);
+        if usage.had_too_many_tasks || self.program.seems_hindered(&said) {
             return Ok(Some(Remedy::Unconfined));
         }
         Ok(None)

@@ -178,8 +178,7 @@ impl JudgeProgram {
         let failure = |Unclear { remark, remedy }| {
             let failure = self.role.failed(process::describe_exit(status) + remark);
             let failure = failure.with_message(exit.all_said());
-            let is_denied = self.program.confinement().is_in_force()
-                && process::looks_denied(&failure.to_string());
+            let is_denied = self.program.seems_hindered(&failure.to_string());
             let remedy = if is_denied {
                 Some(Remedy::Unconfined)
             } else {

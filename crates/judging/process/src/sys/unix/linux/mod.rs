@@ -18,6 +18,7 @@ pub(super) use procfs::tasks_on_machine;
 use procfs::Stat;
 
 const OWN_THREAD: &str = "/proc/thread-self";
+const FEW_IDS: i32 = 256;
 /// How long to wait for killed members to be gone.
 const KILL_PATIENCE: Duration = Duration::from_secs(2);
 
@@ -134,8 +135,8 @@ impl ProcessTree {
         self.usage.peak_kib = self.usage.peak_kib.max(now);
     }
 
-    /// A search reads all of `/proc`, so it is skipped while no process has started. Each start
-    /// gets two, as an id is taken a moment before its process shows.
+    /// A search is skipped while no process has started. Each start gets two, as an id is taken a
+    /// moment before its process shows.
     fn find_any_new_members(&mut self) {
         let newest = procfs::newest_process();
         if newest.is_none() || self.searched_at != [newest; 2] {
@@ -145,9 +146,15 @@ impl ProcessTree {
     }
 
     fn find_members(&mut self) {
-        let present: Vec<i32> = procfs::numbered("/proc").collect();
-        self.members.retain(|member| present.contains(member));
-        for process in present {
+        self.members.retain(|&member| group_of(member).is_some());
+        // Ids are given out in order, and trying a few is much quicker than listing them all.
+        let candidates: Vec<i32> = match procfs::newest_process() {
+            Some(newest) if (0..FEW_IDS).contains(&(newest - self.leader)) => {
+                (self.leader..=newest).collect()
+            }
+            _ => procfs::numbered("/proc").collect(),
+        };
+        for process in candidates {
             if self.strangers.contains(&process) || self.members.contains(&process) {
                 continue;
             }
@@ -161,16 +168,15 @@ impl ProcessTree {
 
     /// `None` if it cannot be told yet.
     fn is_member(&self, process: i32) -> Option<bool> {
-        // SAFETY: the call takes only an integer. rustix's would refuse a kernel thread's group, 0.
-        let is_in_group = unsafe { libc::getpgid(process) } == self.leader;
-        if is_in_group || self.is_confined {
-            return Some(is_in_group);
-        }
-        let stat = Stat::of(process)?;
-        if stat.started < Stat::of(self.leader)?.started {
+        let is_in_group = group_of(process)? == self.leader;
+        if self.is_confined && !is_in_group {
             return Some(false);
         }
-        if self.members.contains(&stat.parent) {
+        let stat = Stat::of(process)?;
+        if stat.is_later_thread {
+            return Some(false);
+        }
+        if is_in_group || self.members.contains(&stat.parent) {
             return Some(true);
         }
         match procfs::read(&format!("/proc/{process}/environ")) {
@@ -179,6 +185,15 @@ impl ProcessTree {
             Some(variables) => Some(variables.split('\0').any(|variable| variable == self.mark)),
             None => Some(false),
         }
+    }
+}
+
+/// The process group of a process or a thread, or `None` if there is none with this id.
+pub(super) fn group_of(id: i32) -> Option<i32> {
+    // SAFETY: the call takes only an integer. rustix's would not take a kernel thread's group, 0.
+    match unsafe { libc::getpgid(id) } {
+        ..0 => None,
+        group => Some(group),
     }
 }
 

@@ -58,8 +58,8 @@ pub(super) struct Stat {
     pub is_dead: bool,
     pub parent: i32,
     pub threads: usize,
-    /// In clock ticks since the machine started.
-    pub started: u64,
+    /// The id is that of a thread other than its process's first.
+    pub is_later_thread: bool,
     /// User and system time in clock ticks, with that of reaped children.
     pub cpu_ticks: u64,
 }
@@ -75,7 +75,7 @@ impl Stat {
             is_dead: matches!(field(3)?, "Z" | "X") && matches!(field(20)?, "0" | "1"),
             parent: field(4)?.parse().ok()?,
             threads: field(20)?.parse().ok()?,
-            started: field(22)?.parse().ok()?,
+            is_later_thread: field(38)? == "-1",
             cpu_ticks: (14..=17)
                 .map(|n| field(n)?.parse::<u64>().ok())
                 .sum::<Option<_>>()?,

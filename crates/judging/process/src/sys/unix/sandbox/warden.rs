@@ -17,6 +17,8 @@ use rustix::fs::{AtFlags, Mode, OFlags, Timespec, Timestamps, CWD};
 use rustix::io::{Errno, Result};
 use rustix::process::Pid;
 
+use crate::sys::system::tree::group_of;
+
 const SYS_FCHMODAT2: c_long = 452;
 
 /// They change a file's mode or times.
@@ -108,11 +110,7 @@ impl Warden {
         let group = match target {
             0 => own_group,
             ..0 => target.wrapping_neg(),
-            // SAFETY: the call takes only an integer.
-            _ => match unsafe { libc::getpgid(target) } {
-                ..0 => return Err(Errno::SRCH),
-                group => group,
-            },
+            _ => group_of(target).ok_or(Errno::SRCH)?,
         };
         if group != own_group || target == -1 {
             return Err(Errno::PERM);
