@@ -11,7 +11,8 @@ pub(crate) struct Montgomery {
     pub modulus: u64,
     /// The encoding of 1.
     pub one: u64,
-    inverse: u64,
+    /// Of the modulus, modulo 2⁶⁴.
+    pub inverse: u64,
 }
 
 impl Montgomery {

@@ -12,9 +12,8 @@ pub(crate) use whole::whole_product;
 use std::ops::Range;
 
 use self::transform::{below, factor, times, Transform};
-use crate::arithmetic::{mul_mod, pow_mod};
+use crate::arithmetic::{inv_mod, mul_mod};
 use crate::cpu::accelerated;
-use crate::primes::is_prime;
 
 /// Each of these times 2²³, plus 1, is a prime between 2²⁹ and 2³⁰. All six primes cover a sum of
 /// 2⁴⁹ products of words.
@@ -34,10 +33,10 @@ impl Convolver {
     /// For products of up to `len` coefficients, each a sum of at most `terms` products of
     /// residues. Results are multiplied by the residue `scale`.
     #[track_caller]
-    pub fn new(modulus: u64, len: usize, terms: usize, mut scale: u64) -> Self {
+    pub fn new(modulus: u64, is_prime: bool, len: usize, terms: usize, mut scale: u64) -> Self {
         assert!(len <= 1 << 26, "a product has at most 2^26 terms");
         let rows = (len as u64).next_power_of_two().max(16) / 8;
-        let is_own = modulus < 1 << 30 && modulus % rows == 1 && is_prime(modulus);
+        let is_own = is_prime && modulus < 1 << 30 && modulus % rows == 1;
         // The margin is far above any rounding error.
         let mut uncovered = 1.01 * (modulus as f64).powi(2) * terms as f64;
         let (mut transforms, mut weights) = (Vec::new(), Vec::new());
@@ -86,7 +85,7 @@ impl Convolver {
                         *x = below(times(*x, restore, q), q);
                     }
                     for (lower, radix) in earlier.iter().zip(&self.transforms) {
-                        let inverse = factor(pow_mod(radix.prime, p - 2, p), p);
+                        let inverse = factor(inv_mod(radix.prime, p).unwrap(), p);
                         for (x, y) in digits.iter_mut().zip(&lower[wanted.start..]) {
                             *x = below(times(*x + 2 * q - y, inverse, q), q);
                         }

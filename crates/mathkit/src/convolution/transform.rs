@@ -8,7 +8,7 @@
 use std::array::from_fn;
 use std::hint::black_box;
 
-use crate::arithmetic::{jacobi, pow_mod, word_inverse};
+use crate::arithmetic::{jacobi, word_inverse, Montgomery};
 use crate::cpu::accelerated;
 
 /// This many values fit the nearest cache, so their rounds run in one go.
@@ -45,10 +45,12 @@ impl Transform {
     /// For up to this many `rows`: a power of 2, at least 2, that divides q − 1.
     pub fn new(q: u64, rows: u64) -> Self {
         let non_square = (2..q).find(|&n| jacobi(n, q) == -1).expect("q is odd");
+        let ring = Montgomery::new(q);
+        let power = |base, exponent| ring.decode(ring.pow(ring.encode(base), exponent));
         let table = |root| {
             let mut table = vec![factor(1, q)];
             for level in 1..rows.ilog2() {
-                let step = pow_mod(root, q >> (level + 1), q);
+                let step = power(root, q >> (level + 1));
                 for index in 0..table.len() {
                     table.push(factor(table[index].0 as u64 * step, q));
                 }
@@ -58,7 +60,7 @@ impl Transform {
         Self {
             prime: q,
             roots: table(non_square),
-            inverse_roots: table(pow_mod(non_square, q - 2, q)),
+            inverse_roots: table(power(non_square, q - 2)),
         }
     }
 

@@ -2,6 +2,7 @@
 
 use super::Convolver;
 use crate::arithmetic::{add_mod, Reducer};
+use crate::primes::is_prime;
 
 /// Up to this many coefficients in the shorter factor, transforms gain nothing.
 const SHORT: usize = 8;
@@ -29,7 +30,7 @@ pub(crate) fn whole_product<T: Copy>(
         }
         return sums.into_iter().map(finish).collect();
     }
-    let convolver = Convolver::new(modulus, len, short.len(), 1 % modulus);
+    let convolver = Convolver::new(modulus, is_prime(modulus), len, short.len(), 1 % modulus);
     let spectra = |factor: &[T]| convolver.spectra(factor.iter().copied().map(residue), len);
     let product = convolver.product(spectra(a), &spectra(b), 0..len);
     if convolver.transforms[0].prime == modulus {

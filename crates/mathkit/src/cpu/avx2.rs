@@ -1,5 +1,7 @@
 //! The crate's only `unsafe` code: entering a function that is compiled for AVX2.
 
+use std::sync::OnceLock;
+
 /// Proof that this processor has the instructions that [`with_avx2`] enables. Only
 /// [`Avx2::detect`] makes one.
 #[derive(Clone, Copy)]
@@ -12,12 +14,15 @@ impl Avx2 {
         if super::PORTABLE_ONLY.with(std::cell::Cell::get) {
             return None;
         }
-        let present = is_x86_feature_detected!("avx2")
-            && is_x86_feature_detected!("bmi1")
-            && is_x86_feature_detected!("bmi2")
-            && is_x86_feature_detected!("lzcnt")
-            && is_x86_feature_detected!("popcnt");
-        if present {
+        static PRESENT: OnceLock<bool> = OnceLock::new();
+        let detect = || {
+            is_x86_feature_detected!("avx2")
+                && is_x86_feature_detected!("bmi1")
+                && is_x86_feature_detected!("bmi2")
+                && is_x86_feature_detected!("lzcnt")
+                && is_x86_feature_detected!("popcnt")
+        };
+        if *PRESENT.get_or_init(detect) {
             Some(Self(()))
         } else {
             None

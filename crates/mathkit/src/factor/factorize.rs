@@ -1,16 +1,12 @@
-//! Factorisation: trial division, then Pollard's rho or elliptic curves on what is left.
+//! Factorisation: trial division, then roots and splitting on what is left.
 
 use std::{array, fmt, iter, ops::Deref};
 
-use super::{elliptic_curve, rho};
-use crate::arithmetic::{isqrt, Montgomery};
-use crate::primes::{is_rough_prime, SMALL_PRIMES, TRIAL_BOUND};
+use super::split::find_divisor;
+use crate::primes::{is_rough_prime, least_cofactor, SMALL_PRIMES, TRIAL_BOUND};
 
 /// The product of the first 16 primes exceeds `u64::MAX`.
 const MAX_PRIMES: usize = 15;
-
-/// From here up, elliptic curves are faster than rho.
-const CURVES_FROM: u64 = 1 << 40;
 
 /// The `(prime, exponent)` pairs of a number, in ascending order of prime, as [`factorize`]
 /// returns them. It dereferences to a slice and allocates nothing.
@@ -22,7 +18,7 @@ pub struct Factorization {
 
 /// The prime factors of `n` with their exponents, ascending. There are none for 1.
 ///
-/// Time: O(n^¼) multiplications expected at worst, and tens of microseconds for the hardest `u64`.
+/// Time: under a microsecond for a typical `u32`, and tens of microseconds for the hardest `u64`.
 ///
 /// # Panics
 ///
@@ -42,25 +38,25 @@ pub fn factorize(n: u64) -> Factorization {
         factors.include(2, twos);
     }
     let mut rest = n >> twos;
-    // Whether the rest must be prime is worth asking only now and then.
-    for group in SMALL_PRIMES.chunks(8) {
-        let next = group[0].prime;
-        // At 317, a 32-bit rest is as likely prime as not, and a test beats the other trials.
-        if rest < next * next || next == 317 && rest < 1 << 32 && is_rough_prime(rest) {
-            if rest > 1 {
-                factors.include(rest, 1);
-            }
-            return factors;
-        }
+    for group in SMALL_PRIMES.chunks(3) {
         for small in group {
             while let Some(quotient) = small.divide(rest) {
                 factors.include(small.prime, 1);
                 rest = quotient;
             }
         }
+        if rest < 1 << 32 {
+            break;
+        }
     }
-    if rest > 1 {
-        factors.include_rough(rest, 1);
+    while rest > 1 {
+        let cofactor = u32::try_from(rest).map_or(rest, |rest| least_cofactor(rest).into());
+        if cofactor == rest {
+            factors.include_rough(rest, 1);
+            break;
+        }
+        factors.include(rest / cofactor, 1);
+        rest = cofactor;
     }
     factors
 }
@@ -68,7 +64,7 @@ pub fn factorize(n: u64) -> Factorization {
 impl Factorization {
     #[inline]
     pub(super) fn include(&mut self, prime: u64, exponent: u32) {
-        let place = self.partition_point(|pair| pair.0 < prime);
+        let place = self.iter().take_while(|pair| pair.0 < prime).count();
         if self.pairs[place].0 != prime {
             for index in (place..self.len).rev() {
                 self.pairs[index + 1] = self.pairs[index];
@@ -79,21 +75,26 @@ impl Factorization {
         self.pairs[place].1 += exponent;
     }
 
-    /// Includes a power of `n`, which is prime or has no factor below [`TRIAL_BOUND`].
+    /// Includes a power of `n`, which has no factor below [`TRIAL_BOUND`].
     fn include_rough(&mut self, n: u64, exponent: u32) {
+        // Curves cannot split the power of a prime. A bit of each mask is set for each power of a
+        // unit modulo the number beside it, which rules most n out.
+        for (degree, modulus, powers) in [
+            (2, 56, 0x200_0202),
+            (3, 63, 0x4080_0000_0000_0102),
+            (5, 61, 0x1005_8101_2020_6802),
+        ] {
+            if n >> (10 * degree) != 0 && powers >> (n % modulus) & 1u64 == 1 {
+                let root = ((n as f64).powf(1.0 / degree as f64) + 0.5) as u64;
+                if root.checked_pow(degree) == Some(n) {
+                    return self.include_rough(root, degree * exponent);
+                }
+            }
+        }
         if n < TRIAL_BOUND * TRIAL_BOUND || is_rough_prime(n) {
             return self.include(n, exponent);
         }
-        // Curves cannot split the square of a prime.
-        let root = isqrt(n);
-        if root * root == n {
-            return self.include_rough(root, 2 * exponent);
-        }
-        let ring = Montgomery::new(n);
-        let by_curve = (n >= CURVES_FROM).then(|| elliptic_curve::find_divisor(ring));
-        let divisor = by_curve
-            .flatten()
-            .unwrap_or_else(|| rho::find_divisor(ring));
+        let divisor = find_divisor(n);
         self.include_rough(divisor, exponent);
         self.include_rough(n / divisor, exponent);
     }

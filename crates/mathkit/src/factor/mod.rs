@@ -3,9 +3,11 @@
 mod divisors;
 mod elliptic_curve;
 mod factorize;
-mod rho;
+mod one_line;
+mod ring;
 mod sieve;
 mod sieve_table;
+mod split;
 mod two_squares;
 
 pub use divisors::{divisor_sum, divisors, mobius, totient};

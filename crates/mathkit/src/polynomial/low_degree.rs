@@ -11,7 +11,7 @@ pub(super) const MAX_DEGREE: usize = 16;
 
 /// A polynomial congruent to (x + `shift`)^`exponent` modulo a monic `modulus` of degree at most
 /// `D`. A lower degree is padded with factors of x, since congruence modulo a multiple will do.
-pub(super) fn linear_power<S: Sum, const D: usize>(
+pub(super) fn power_in<S: Sum, const D: usize>(
     field: Field<S>,
     shift: u64,
     exponent: u64,

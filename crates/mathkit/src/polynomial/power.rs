@@ -1,7 +1,7 @@
 //! Powers of x + c modulo a polynomial, by the quickest method for its degree and its zeros.
 
 use super::division::{divide_sparse, quotient, sparse_terms};
-use super::low_degree::{self, MAX_DEGREE};
+use super::low_degree::{power_in, MAX_DEGREE};
 use super::power_steps::{head_start, times_linear};
 use super::product::{Multiplier, Schoolbook};
 use super::ring::{schoolbook_is_quicker, Ring};
@@ -37,25 +37,21 @@ pub(super) fn linear_power<S: Sum>(
     modulus: &[u64],
 ) -> Vec<u64> {
     let (field, degree) = (ring.field, modulus.len() - 1);
-    match degree {
-        1..=2 => low_degree::linear_power::<S, 2>(field, shift, exponent, modulus),
-        3 => low_degree::linear_power::<S, 3>(field, shift, exponent, modulus),
-        4 => low_degree::linear_power::<S, 4>(field, shift, exponent, modulus),
-        5..=6 => low_degree::linear_power::<S, 6>(field, shift, exponent, modulus),
-        7..=8 => low_degree::linear_power::<S, 8>(field, shift, exponent, modulus),
-        9..=10 => low_degree::linear_power::<S, 10>(field, shift, exponent, modulus),
-        11..=12 => low_degree::linear_power::<S, 12>(field, shift, exponent, modulus),
-        13..=MAX_DEGREE => {
-            low_degree::linear_power::<S, MAX_DEGREE>(field, shift, exponent, modulus)
-        }
+    let unrolled = match degree {
+        1..=2 => power_in::<S, 2>,
+        3 => power_in::<S, 3>,
+        4 => power_in::<S, 4>,
+        5..=6 => power_in::<S, 6>,
+        7..=8 => power_in::<S, 8>,
+        9..=10 => power_in::<S, 10>,
+        11..=12 => power_in::<S, 12>,
+        13..=MAX_DEGREE => power_in::<S, MAX_DEGREE>,
         _ if schoolbook_is_quicker(degree, degree) => {
-            by_squaring(ring, &Schoolbook(field), shift, exponent, modulus)
+            return by_squaring(ring, &Schoolbook(field), shift, exponent, modulus)
         }
-        _ => {
-            let cyclic = ring.cyclic(2 * degree);
-            by_squaring(ring, &cyclic, shift, exponent, modulus)
-        }
-    }
+        _ => return by_squaring(ring, &ring.cyclic(2 * degree), shift, exponent, modulus),
+    };
+    unrolled(field, shift, exponent, modulus)
 }
 
 /// What takes a square of 2d − 1 coefficients to its remainder.

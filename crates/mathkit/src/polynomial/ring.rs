@@ -41,7 +41,7 @@ impl<S: Sum> Ring<S> {
         let convolver = self.convolver.get_or_init(|| {
             // A product of two encoded values carries one factor R too many.
             let scale = ring.encode(self.field.decode(1));
-            Convolver::new(ring.modulus, terms, terms, scale)
+            Convolver::new(ring.modulus, true, terms, terms, scale)
         });
         Cyclic {
             convolver,

@@ -17,4 +17,4 @@ pub use primality::is_prime;
 pub use range::primes;
 
 pub(crate) use primality::is_rough_prime;
-pub(crate) use trial_division::{SMALL_PRIMES, TRIAL_BOUND};
+pub(crate) use trial_division::{least_cofactor, SMALL_PRIMES, TRIAL_BOUND};

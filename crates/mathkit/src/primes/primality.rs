@@ -3,7 +3,7 @@
 //! The test pairs a strong probable-prime test to base 2 with a Lucas test. Feitsma and Galway
 //! listed the base-2 pseudoprimes below 2⁶⁴ and none passes the Lucas test, so here it is exact.
 
-use super::trial_division::SMALL_PRIMES;
+use super::trial_division::{least_cofactor, SMALL_PRIMES, TRIAL_BOUND};
 use super::two_bases::passes_two_bases;
 use crate::arithmetic::{jacobi, Montgomery};
 
@@ -18,20 +18,28 @@ const TRIAL_COUNT: usize = 64;
 /// assert!(mathkit::is_prime(u64::MAX - 58));
 /// assert!(!mathkit::is_prime(3_215_031_751)); // a strong pseudoprime to bases 2, 3, 5 and 7
 /// ```
+#[inline]
 pub fn is_prime(n: u64) -> bool {
-    if n < 2 || n % 2 == 0 {
-        return n == 2;
+    if n < 11 {
+        return matches!(n, 2 | 3 | 5 | 7);
     }
-    for small in &SMALL_PRIMES[..TRIAL_COUNT] {
-        if let Some(quotient) = small.divide(n) {
-            return quotient == 1;
+    // A bit is set for each unit modulo 30, and modulo 7. One branch for all four primes is
+    // mispredicted less than one for each.
+    if (0x208a_2882 >> (n % 30)) & (0x7e >> (n % 7)) & 1 == 0 {
+        return false;
+    }
+    if let Ok(small) = u32::try_from(n) {
+        let cofactor = least_cofactor(small);
+        if n < TRIAL_BOUND * TRIAL_BOUND {
+            return (cofactor == small) | (cofactor == 1);
         }
+        return cofactor == small && is_rough_prime(n);
     }
-    n < SMALL_PRIMES[TRIAL_COUNT].prime.pow(2) || is_rough_prime(n)
+    let mut trials = SMALL_PRIMES[3..TRIAL_COUNT].iter();
+    trials.all(|small| small.divide(n).is_none()) && is_rough_prime(n)
 }
 
-/// Whether `n` is prime, given that it is above 313² and has no factor up to 313, the last prime
-/// that [`is_prime`] tries.
+/// Whether `n` is prime, given that it is above 313² and has no factor up to 313.
 pub(crate) fn is_rough_prime(n: u64) -> bool {
     if n < 1 << 32 {
         return passes_two_bases(n);

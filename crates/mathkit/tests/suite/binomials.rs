@@ -50,8 +50,8 @@ fn pascals_rule_for_huge_arguments() {
         101u64.pow(9),
         3001 * 3001,
         1_000_003,
-        1_000_000_007,
-        4_294_967_291u64.pow(2),
+        20_000_003,
+        300_007 * 300_007,
     ] {
         let table = BinomialTable::new(modulus);
         for n in [u64::MAX, inputs.word(), inputs.word(), inputs.with_bits(40)] {

@@ -34,7 +34,7 @@ fn small_and_seeded_numbers() {
     check_factorize(naive::primes(2, 47).iter().product());
 }
 
-/// Rho often closes its cycle modulo both of two small primes at once.
+/// Small primes are often found both at once, which splits nothing.
 #[test]
 fn every_product_of_two_primes_around_the_trial_bound() {
     let primes = naive::primes(900, 5000);
