@@ -14,3 +14,6 @@ pub use divisors::{divisor_sum, divisors, mobius, totient};
 pub use factorize::{factorize, Factorization};
 pub use sieve::Sieve;
 pub use two_squares::two_squares;
+
+#[cfg(feature = "generic")]
+pub(crate) use {elliptic_curve::Curve, ring::Ring};

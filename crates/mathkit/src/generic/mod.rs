@@ -1,7 +1,7 @@
-//! The basic arithmetic for every primitive integer type, from `i8` to `u128`.
+//! The basic arithmetic, primality and factors for every primitive integer type, from `i8` to `u128`.
 //!
 //! Residues are Euclidean: a result modulo m is in `0..m`, whatever the signs of the arguments.
-//! Sizes that fit 64 bits go to the `u64` functions. Primes, factors and roots stay with `u64`.
+//! Sizes that fit 64 bits go to the `u64` functions.
 //!
 //! ```
 //! use mathkit::generic::{gcd, inv_mod};
@@ -10,6 +10,9 @@
 //! assert_eq!(inv_mod(-3, 7), Some(2));
 //! ```
 
+mod factorize;
+mod montgomery;
+mod primality;
 mod residue;
 mod wide;
 
@@ -92,7 +95,7 @@ pub fn ext_gcd<T: Integer>(a: T, b: T) -> (T::Unsigned, T::Signed, T::Signed) {
 
 /// `a · b` modulo `modulus`, without overflow.
 ///
-/// Time: O(1) for a modulus of up to 64 bits, and O(bits) beyond.
+/// Time: O(1).
 ///
 /// # Panics
 ///
@@ -113,7 +116,7 @@ pub fn mul_mod<T: Integer>(a: T, b: T, modulus: T) -> T {
 
 /// `base` to the power `exponent`, modulo `modulus`, with 0⁰ = 1.
 ///
-/// Time: O(log exponent) calls of [`mul_mod`].
+/// Time: O(log exponent).
 ///
 /// # Panics
 ///
@@ -145,6 +148,45 @@ pub fn inv_mod<T: Integer>(value: T, modulus: T) -> Option<T> {
     let modulus = positive(modulus);
     let (divisor, inverse, _) = wide::ext_gcd(residue(value, modulus), modulus);
     (divisor == 1).then(|| narrow(residue(inverse, modulus)))
+}
+
+/// Whether `n` is prime. No negative number is.
+///
+/// The answer is exact below 2⁶⁴. Above that this is a probable-prime test, Baillie–PSW: a prime
+/// always passes, and no composite is known to, but that is not proved.
+///
+/// Never panics. Time: O(log n).
+///
+/// ```
+/// assert!(mathkit::generic::is_prime(i128::MAX));
+/// assert!(!mathkit::generic::is_prime(-7));
+/// ```
+pub fn is_prime<T: Integer>(n: T) -> bool {
+    n > T::zero() && primality::is_prime(size(n))
+}
+
+/// The prime factors of the size of `n` with their exponents, ascending. A factor above 2⁶⁴ is a
+/// probable prime, as in [`is_prime`].
+///
+/// Time: it goes by the second largest prime. One of 50 bits takes a few milliseconds, and one of
+/// 64 bits tens of them.
+///
+/// # Panics
+///
+/// If `n` is 0.
+///
+/// ```
+/// use mathkit::generic::factorize;
+///
+/// assert_eq!(factorize(-12), [(2u32, 2), (3, 1)]);
+/// assert_eq!(factorize((1u128 << 64) + 1), [(274_177, 1), (67_280_421_310_721, 1)]);
+/// ```
+#[track_caller]
+pub fn factorize<T: Integer>(n: T) -> Vec<(T::Unsigned, u32)> {
+    let factors = factorize::factorize(size(n)).into_iter();
+    factors
+        .map(|(prime, exponent)| (narrow(prime), exponent))
+        .collect()
 }
 
 fn size<T: Integer>(value: T) -> u128 {

@@ -4,6 +4,8 @@ use mathkit::generic::*;
 
 use crate::bad_arguments::assert_panics;
 use crate::inputs::Inputs;
+use crate::naive;
+use crate::values::{check_lines, spaced};
 
 fn euclid(a: i128, b: i128) -> i128 {
     if b == 0 {
@@ -118,6 +120,83 @@ fn identities_on_128_bits() {
             );
         }
     }
+}
+
+#[test]
+fn products_and_powers_modulo_128_bits_match_repeated_addition() {
+    let mut inputs = Inputs::new();
+    let mut wide = || u128::from(inputs.any()) << 64 | u128::from(inputs.any());
+    for round in 0..600 {
+        let (a, b, modulus) = (
+            wide(),
+            wide(),
+            (wide() << (round % 3 * (round % 64))).max(1),
+        );
+        let add = |x: u128, y: u128| x.checked_sub(modulus - y).unwrap_or_else(|| x + y);
+        let times = |x: u128, y: u128| {
+            let step = |sum, bit: u32| add(add(sum, sum), x % modulus * (y >> bit & 1));
+            (0..128).rev().fold(0, step)
+        };
+        assert_eq!(mul_mod(a, b, modulus), times(a, b), "{a} {b} {modulus}");
+        let exponent = b >> (round % 8 * 18);
+        let step =
+            |power, bit: u32| times(times(power, power), a.pow((exponent >> bit) as u32 & 1));
+        let power = (0..128).rev().fold(1 % modulus, step);
+        assert_eq!(
+            pow_mod(a, exponent, modulus),
+            power,
+            "{a} {exponent} {modulus}"
+        );
+    }
+}
+
+#[test]
+fn primes_and_factors_of_narrow_and_signed_types() {
+    for n in i16::MIN..=i16::MAX {
+        assert_eq!(is_prime(n), n > 0 && naive::is_prime(n as u64), "{n}");
+    }
+    assert_eq!(factorize(i8::MIN), [(2u8, 7)]);
+    assert_eq!(factorize(i128::MIN), [(2u128, 127)]);
+    assert_eq!(factorize(-1), []);
+    assert_panics("0 has no prime factorisation", || factorize(0u128));
+}
+
+#[test]
+fn planted_factors_of_128_bits() {
+    let mut inputs = Inputs::new();
+    for bits in (2..=34).cycle().take(33 * 9) {
+        // Primes of one width, often repeated, and perhaps one that fills the rest.
+        let (mut n, mut planted) = (1u128, std::collections::BTreeMap::new());
+        let (mut prime, variety) = (inputs.prime(bits), inputs.below(3));
+        while let Some(larger) = n.checked_mul(prime.into()) {
+            n = larger;
+            *planted.entry(u128::from(prime)).or_insert(0) += 1;
+            if variety == 2 && (2..64).contains(&n.leading_zeros()) {
+                prime = inputs.prime(n.leading_zeros());
+            } else if inputs.below(2) < variety {
+                prime = inputs.prime(bits);
+            }
+        }
+        assert_eq!(factorize(n), Vec::from_iter(planted), "{n}");
+    }
+    for (prime, exponent) in [(u64::MAX - 58, 2), (6_981_463_658_303, 3), (3109, 11)] {
+        assert!(naive::is_prime(prime));
+        assert_eq!(
+            factorize(u128::from(prime).pow(exponent)),
+            [(prime.into(), exponent)]
+        );
+    }
+}
+
+#[test]
+fn published_primes_and_factors() {
+    check_lines("wide_is_prime", 21, |words| {
+        is_prime(words[0].parse::<u128>().unwrap()).to_string()
+    });
+    check_lines("wide_factorize", 16, |words| {
+        let factors = factorize(words[0].parse::<u128>().unwrap());
+        spaced(factors.iter().map(|(p, k)| format!("{p}^{k}")))
+    });
 }
 
 #[test]

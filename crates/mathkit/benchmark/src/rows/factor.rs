@@ -14,6 +14,7 @@ pub fn rows(table: &mut Table, peers: &CPeers) {
     factorize_rows(table, random);
     small_prime_row(table, random);
     flint_rows(table, peers, random);
+    wide_row(table, peers, random);
     totient_row(table);
 }
 
@@ -89,6 +90,23 @@ fn flint_rows(table: &mut Table, peers: &CPeers, random: &mut Random) {
             &[("FLINT", peer)],
         );
     }
+}
+
+fn wide_row(table: &mut Table, peers: &CPeers, random: &mut Random) {
+    // SAFETY: this is the signature in the shim.
+    let pari: Option<extern "C" fn(high: u64, low: u64) -> u64> =
+        unsafe { peers.function("pari", "least_factor") };
+    let mut prime = || u128::from(random_prime(random, 50));
+    let inputs = sample(20, || prime() * prime());
+    let ours = each(&inputs, |&n| mathkit::generic::factorize(n)[0].0 as u64);
+    let pari = pari.map(|run| each(&inputs, move |&n| run((n >> 64) as u64, n as u64)));
+    // num-prime is hundreds of times slower, so it is not run.
+    table.versus(
+        "generic::factorize, two 50-bit primes",
+        inputs.len(),
+        ours,
+        &[("PARI", pari)],
+    );
 }
 
 fn totient_row(table: &mut Table) {

@@ -107,7 +107,7 @@ impl Part {
             above = ring.mul(above, of_n);
             below = ring.mul(below, ring.mul(of_k, of_rest));
             // Each whole period of the units has the product ±1, which is its own inverse.
-            if (n / len ^ k / len ^ rest / len) % 2 == 1 {
+            if ((n / len) ^ (k / len) ^ (rest / len)) % 2 == 1 {
                 above = ring.mul(above, self.units[len as usize - 1]);
             }
         }
