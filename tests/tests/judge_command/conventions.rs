@@ -213,7 +213,7 @@ fn the_stack_is_as_large_as_the_memory_limit() {
 #[test]
 #[cfg(target_os = "linux")]
 fn time_for_which_the_runner_was_stopped_is_nobodys() {
-    let folder = with_interactor("cat $1; read first; echo go; read second");
+    let folder = with_interactor("cat $1; read first; echo go; read second; [ $second = 2 ]");
     let stopping =
         "read n; kill -STOP $PPID; echo 1; sleep 2.6; kill -CONT $PPID; read go; sleep 0.1; echo 2";
     let arguments = format!("{JUDGE} --unconfined --time-limit 0.2 --judge-time-limit 2");

@@ -20,6 +20,7 @@ pub use interactor::Interactor;
 
 /// The judge of a problem whose cases are files.
 #[derive(Clone, Debug)]
+#[expect(clippy::large_enum_variant, reason = "a run has one judge")]
 pub enum FileJudge {
     /// The contestant talks to an interactor, which reads the case.
     Interactive(Interactor),
