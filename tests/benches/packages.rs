@@ -2,17 +2,19 @@
 //! of a package against BAPCtools' `bt run`, a full check of one against problemtools'
 //! `verifyproblem`, and 200 small ordinary cases against `oj test`.
 //!
-//! It needs `g++` and `python3`. A peer that is not on `PATH` is left out.
+//! It needs `g++` and `python3`. A peer that is not on `PATH` is left out. A word after `--`
+//! chooses the tasks that have it in their names.
 
+use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-use tests::{executable, run};
+use tests::{run, xtask};
 
 const JOBS: &str = "2";
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 5;
 /// Starts oj without its look-up of new versions, which needs the network.
 const OJ: &str = "from onlinejudge_command import main, update_checking
 update_checking.run = lambda: True
@@ -66,19 +68,24 @@ int main() { int a, b; scanf("%d %d", &a, &b); printf("%d\n", a + b); }"#;
 fn main() {
     let folder = tempfile::tempdir().unwrap();
     let root = folder.path();
-    let command = |program: &Path, arguments: &str| {
+    let command = |program: &OsStr, arguments: &str| {
         let mut command = Command::new(program);
+        command.args(arguments.split(' ')).current_dir(root);
+        command.env("XDG_CACHE_HOME", root.join("cache"));
         command
-            .current_dir(root)
-            .env("XDG_CACHE_HOME", root.join("cache"))
-            .env("TMPDIR", root);
-        command.args(arguments.split(' ')).args(["--jobs", JOBS]);
-        command
+    };
+    let judge = |arguments: &str| {
+        let arguments = format!("judge --jobs {JOBS} {arguments}");
+        command(xtask().get_program(), &arguments)
+    };
+    let peer = |name: &str, arguments: &str| {
+        let arguments = format!("{arguments} -j {JOBS}");
+        Some(command(on_path(name)?.as_ref(), &arguments))
     };
 
     write_package(&root.join("guess"));
-    let ours = command(executable("xtask"), "judge --package guess --quick");
-    let bt = on_path("bt").map(|bt| command(&bt, "run --problem guess --no-generate --no-bar"));
+    let ours = judge("--package guess --quick");
+    let bt = peer("bt", "run --problem guess --no-generate --no-bar");
     compare("a package, quickly", ours, "bt run", bt);
 
     // The peer would run Python under PyPy alone, and waits for a timeout as long as we do.
@@ -86,43 +93,25 @@ fn main() {
     write_package(&checked);
     fs::remove_dir_all(checked.join("submissions/time_limit_exceeded")).unwrap();
     fs::remove_file(checked.join("submissions/accepted/halving.py")).unwrap();
-    let ours = command(executable("xtask"), "judge --package checked");
-    let verifyproblem = on_path("verifyproblem").map(|program| {
-        let mut command = Command::new(program);
-        command.current_dir(root).env("TMPDIR", root);
-        command.args([
-            "checked",
-            "--threads",
-            JOBS,
-            "--parts",
-            "data",
-            "submissions",
-        ]);
-        command
-    });
+    let ours = judge("--package checked");
+    let verifyproblem = peer("verifyproblem", "checked --parts data submissions");
     compare("a package, in full", ours, "verifyproblem", verifyproblem);
 
     write_ordinary_cases(root);
-    let mut ours = command(executable("xtask"), "judge --case cases");
-    ours.args(["--", "./sum"]);
+    let ours = judge("--case cases -- ./sum");
     let oj = on_path("oj").map(|oj| {
-        let mut python = Command::new(oj.with_file_name("python3"));
-        python.current_dir(root).args(["-c", OJ]);
-        python.args([
-            "test",
-            "--command",
-            "./sum",
-            "--directory",
-            "cases",
-            "--jobs",
-            JOBS,
-        ]);
-        python
+        fs::write(root.join("start_oj.py"), OJ).unwrap();
+        let arguments = format!("start_oj.py test -c ./sum -d cases -j {JOBS}");
+        command(oj.with_file_name("python3").as_ref(), &arguments)
     });
     compare("200 ordinary cases", ours, "oj test", oj);
 }
 
 fn compare(task: &str, ours: Command, peer: &str, theirs: Option<Command>) {
+    let mut filters = std::env::args().skip(1).filter(|it| it != "--bench");
+    if filters.next().is_some_and(|word| !task.contains(&word)) {
+        return;
+    }
     let mut commands = Vec::from_iter([ours].into_iter().chain(theirs));
     let mut times = vec![Vec::new(); commands.len()];
     // They take turns, so that a change in the machine's load falls on both. The first round
@@ -131,11 +120,17 @@ fn compare(task: &str, ours: Command, peer: &str, theirs: Option<Command>) {
         for (command, times) in commands.iter_mut().zip(&mut times) {
             let started = Instant::now();
             let finished = run(command);
+            if round > 0 {
+                times.push(started.elapsed());
+            }
             let said = finished.stdout + &finished.stderr;
             // bt exits with 1 over a mere warning, such as that PyPy is missing.
-            let is_done = finished.code == Some(0) || said.contains("spin.cpp: TLE");
-            assert!(is_done, "{command:?}: {said}");
-            times.extend((round > 0).then(|| started.elapsed()));
+            let is_bt_done =
+                command.get_args().any(|it| it == "--no-bar") && said.contains("spin.cpp: TLE");
+            assert!(
+                finished.code == Some(0) || is_bt_done,
+                "{command:?}: {said}"
+            );
         }
     }
     let median = |mut times: Vec<Duration>| *times.select_nth_unstable(ROUNDS / 2).1;
