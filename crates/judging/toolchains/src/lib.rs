@@ -57,8 +57,11 @@ pub enum CompileError {
     #[error("its first line names {0}, which is not installed")]
     MissingInterpreter(String),
     /// No file is in a language that is supported.
-    #[error("{0} is not executable, and in no supported language ({all})", all = Language::all_names())]
+    #[error("{0} is in no supported language")]
     Unsupported(String),
+    /// A file that is named as a program is no binary, no script and in no supported language.
+    #[error("{0} is no executable program, and in no supported language ({all})", all = Language::all_names())]
+    NoProgram(String),
     /// The compiler or the `build` script failed. It holds what that said.
     #[error("does not compile: {0}")]
     Rejected(String),

@@ -103,7 +103,7 @@ impl Compiler {
             _ if is_plain_shell && !is_binary => {
                 Ok(Program::new("sh").args([self.as_unix_text(path)?]))
             }
-            _ => Err(CompileError::Unsupported(quoted(name.as_encoded_bytes()))),
+            _ => Err(CompileError::NoProgram(quoted(name.as_encoded_bytes()))),
         }
     }
 

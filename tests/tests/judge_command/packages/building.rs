@@ -1,7 +1,5 @@
 //! A package's programs are built as its format builds them.
 
-use tests::has_tool;
-
 use super::kattis::{echo, NEW};
 use super::polygon::{doubling, PROBLEM};
 use super::*;

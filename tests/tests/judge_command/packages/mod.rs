@@ -9,6 +9,8 @@ mod scoring;
 mod soundness;
 mod sources;
 
+use tests::has_tool;
+
 use super::scripts::results;
 use super::*;
 
@@ -88,14 +90,4 @@ fn assert_table(finished: &Finished, code: i32, rows: &[&str]) {
         rows,
     );
     assert_eq!(finished.code, Some(code), "{output}");
-}
-
-/// Whether a tool is there. A test of what needs it is skipped otherwise.
-fn has(tool: &str, argument: &str) -> bool {
-    let output = Command::new(tool).arg(argument).output();
-    let works = output.is_ok_and(|output| output.status.success());
-    if !works {
-        eprintln!("skipped: {tool} is not installed");
-    }
-    works
 }

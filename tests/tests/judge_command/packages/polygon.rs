@@ -137,6 +137,15 @@ fn points_may_come_from_the_checker_alone() {
     let (games, said) = package.play("cat");
     assert_eq!(games, "0: AC=1 AC=2 AC=3");
     assert_holds(&said, &["total: AC, score"]);
+    package.script("checker", "echo points 0 >&2; exit 7");
+    assert_table(&package.judge(""), 1, &["it earns no points on any test"]);
+}
+
+#[test]
+fn samples_alone_are_no_pass_but_a_test_is_played_by_its_number() {
+    let package = doubling(&with_main_alone("").replace("<test ", "<test sample=\"true\" "));
+    assert_table(&package.judge(""), 2, &["every test is a sample"]);
+    assert_table(&package.judge("--case 2 -- echo 4"), 0, &["AC tests/02"]);
 }
 
 #[test]

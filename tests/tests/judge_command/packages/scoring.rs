@@ -71,6 +71,9 @@ fn a_custom_grader_gets_its_flags_and_the_results() {
     ];
     assert_table(&package.judge(""), 0, &rows);
     assert_table(&package.judge("-- cat"), 0, &["total: AC, score 77"]);
+    package.script("graders/g", "echo WA 0");
+    assert_table(&package.judge(""), 1, &["the grader gives it WA"]);
+    assert_table(&package.judge("-- cat"), 1, &["total: WA"]);
     for (grader, words) in [
         ("echo AC", "not a verdict and a score"),
         ("echo AC 1; exit 1", "the grader fails"),

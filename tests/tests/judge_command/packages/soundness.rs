@@ -84,7 +84,12 @@ fn a_file_that_is_not_used_as_it_was_meant_is_no_pass() {
         (
             "generators/generators.yaml",
             ungenerated,
-            "(secret/big); generators/generators.yaml is not run, so make them with `bt generate`",
+            "(secret/big); generators.yaml is not run, so call `bt generate` first",
+        ),
+        (
+            "generators/generators.yaml",
+            "data: {invalid_input: {data: {zero: {in: '0'}}}}",
+            "tests of the validators are missing (invalid_input/zero)",
         ),
         (
             "output_validators/v/run",
@@ -107,6 +112,17 @@ fn a_file_that_is_not_used_as_it_was_meant_is_no_pass() {
 }
 
 #[test]
+fn a_pattern_for_all_submissions_hides_no_misspelt_folder() {
+    let package = sound(NEW);
+    submit(&package, "acepted/AW");
+    let rule = "{secret/1: {permitted: [AC]}}";
+    package.write("submissions/submissions.yaml", &format!("'*': {rule}"));
+    assert_table(&package.judge(""), 2, &["is it accepted?"]);
+    package.write("submissions/submissions.yaml", &format!("acepted: {rule}"));
+    assert_table(&package.judge(""), 0, &["2 of 2"]);
+}
+
+#[test]
 fn what_does_no_harm_is_no_fault() {
     let package = sound("name: Echo\nverified: by hand");
     let generated = "data: {secret: {data: [{'': gen.py}, {'': {in: '2'}}]}}";
@@ -121,6 +137,7 @@ fn what_does_no_harm_is_no_fault() {
         ("data/secret/2.ans.download", ""),
         ("data/secret/2.files/given.in", ""),
         ("submissions/accepted/a.scala", ""),
+        ("answer_validators/a.py", ""),
     ] {
         package.write(file, text);
     }
@@ -130,6 +147,7 @@ fn what_does_no_harm_is_no_fault() {
     let rows = [
         "unknown key \"verified\"",
         "1 skipped",
+        "answer_validators/ is not run",
         "since there is no input validator",
     ];
     assert_table(&package.judge(""), 0, &rows);
@@ -160,6 +178,8 @@ fn missing_cases_are_no_pass_for_a_command_either() {
         "data: {secret: {data: {odd: gen.py 7}}}",
     );
     assert_table(&package.judge("-- cat"), 2, &["bt generate"]);
+    package.write("data/secret/odd.in", "7\n");
+    package.assert_refused("odd.in has no .ans file; generators.yaml is not run");
 }
 
 #[test]
@@ -218,7 +238,10 @@ fn inputs_are_validated_with_their_arguments() {
 fn the_output_validator_is_tried_on_garbage_and_on_its_tests() {
     let package = sound(NEW);
     package.script("output_validator", "exit 42");
-    assert_table(&package.judge(""), 2, &["accepts garbage on secret/1"]);
+    for arguments in ["", "-- cat"] {
+        let rows = ["accepts garbage on secret/1"];
+        assert_table(&package.judge(arguments), 2, &rows);
+    }
     package.script(
         "output_validator",
         "while read n; do [ $n = $(cat $2) ] || exit 43; done; exit 42",
@@ -240,6 +263,16 @@ fn the_output_validator_is_tried_on_garbage_and_on_its_tests() {
         "invalid_output/i is accepted",
     ];
     assert_table(&package.judge(""), 1, &rows);
+}
+
+#[test]
+fn garbage_is_tried_with_each_list_of_arguments() {
+    let package = echo(NEW, &["secret/1", "secret/2", "secret/3"]);
+    submit(&package, "accepted/AAA");
+    let validator = format!("[ $# = 4 ] && exit 42; {CHECK}; exit 42");
+    package.script("output_validator", &validator);
+    package.write("data/secret/2.yaml", "output_validator_args: [lax]");
+    assert_table(&package.judge(""), 2, &["accepts garbage on secret/2"]);
 }
 
 #[test]
@@ -266,6 +299,7 @@ fn scores_have_to_be_where_they_are_due_and_within_their_range() {
             1,
             "lacks `score`",
         ),
+        (NEW, "CHECK; echo 50 > $3score.txt", 1, "lacks `scoring`"),
     ] {
         let package = sound(yaml);
         package.write("data/testdata.yaml", "range: 0 100");

@@ -40,7 +40,7 @@ fn rust_is_compiled_again_when_a_module_changes() {
 #[test]
 fn cpp_is_compiled_again_when_a_header_changes() {
     let main = "#include <cstdio>\n#include <one.h>\n#ifdef ONLINE_JUDGE\nint main() { puts(ONE); }\n#endif";
-    if has("g++", "--version") {
+    if has_tool("g++") {
         assert_follows_edits(
             ("my code/a.c++", main),
             ("my code/one.h", "#define ONE \"1\""),
@@ -50,14 +50,14 @@ fn cpp_is_compiled_again_when_a_header_changes() {
 
 #[test]
 fn python_runs_where_it_lies_and_leaves_no_files() {
-    if has("python3", "--version") {
+    if has_tool("python3") {
         assert_follows_edits(("a.py", "import one"), ("one.py", "print(1)"));
     }
 }
 
 #[test]
 fn java_needs_no_particular_file_name() {
-    if has("javac", "-version") {
+    if has_tool("javac") {
         let main = "package a.b; public class Sum { public static void main(String[] a) { System.out.println(1); } }";
         let (result, said) = compiled(&Sandbox::new(&[("my-try.java", main)]), "my-try.java");
         assert_eq!(result, "0: AC", "{said}");

@@ -149,6 +149,17 @@ impl Rule {
             {
                 Some(format!("it fails a group that a case{place} requires"))
             }
+            Demand::Permitted(Verdicts::AC)
+                if self.scope.name.is_none() && !total.is_accepted() =>
+            {
+                Some(format!("the grader gives it {}", total.verdict))
+            }
+            // Where only the checker knows the full points, none at all are surely too few.
+            Demand::FullPoints
+                if played(games).all(|(_, game)| game.counts_as.overlaps(Verdicts::WA)) =>
+            {
+                Some("it earns no points on any test".to_owned())
+            }
             Demand::Total(wanted) => {
                 let decisive = played(games).find(|(_, game)| game.verdict == total.verdict);
                 let (got, account) = match decisive {

@@ -1,7 +1,7 @@
 //! Checks a whole package: its own files, and every submission against its label.
 
 use anyhow::{ensure, Result};
-use package_formats::{Remark, Severity, TimeLimit, Topic};
+use package_formats::{Format, Remark, Severity, TimeLimit, Topic};
 use trial::{Overall, Sink};
 
 use super::checks::Checks;
@@ -85,8 +85,11 @@ impl Jury {
             remarks.push(Severity::Unchecked.on(Topic::Audit, text));
         }
         if self.package.validation.forbids_scores && records.iter().any(|it| it.has_score_file) {
-            let text =
-                "the validator writes a score, but `validation` in problem.yaml lacks `score`";
+            let text = match self.package.format {
+                Format::KattisLegacy => "`validation` in problem.yaml lacks `score`",
+                _ => "`type` in problem.yaml lacks `scoring`",
+            };
+            let text = format!("the validator writes a score, but {text}");
             remarks.push(Severity::Broken.on(Topic::Audit, text));
         }
         let slowest = records

@@ -16,6 +16,7 @@ use super::checks::verdict_or_failure;
 use super::Jury;
 
 const GARBAGE: &[u8] = b"%garbage%\n";
+const MAX_FLAG_LISTS: usize = 16;
 /// A validator may loop at the end of its input, so it gets little time for each reply.
 const REPLY_TIME: Duration = Duration::from_secs(3);
 
@@ -25,8 +26,7 @@ impl Jury {
         if self.interactor.is_none() && self.checker.is_none() {
             return Ok(None);
         }
-        let ends = [self.selected.first(), self.selected.last()];
-        let cases = ends.into_iter().flatten().copied().dedup().collect_vec();
+        let cases = self.cases_to_try();
         let remark = |severity: Severity, text| Ok(Some(severity.on(Topic::Audit, text)));
         let mut crash = None;
         for &case in &cases {
@@ -54,6 +54,14 @@ impl Jury {
             return remark(Severity::Unchecked, text.to_owned());
         }
         crash.map_or(Ok(None), |text| remark(Severity::Warning, text))
+    }
+
+    /// The first case with each list of arguments, since a validator may act on those, and the last.
+    fn cases_to_try(&self) -> Vec<usize> {
+        let flags = |case: &&usize| &self.package.cases[**case].output_validator_flags;
+        let firsts = self.selected.iter().unique_by(flags).take(MAX_FLAG_LISTS);
+        let cases = firsts.chain(self.selected.last());
+        cases.copied().dedup().collect()
     }
 
     /// The format forbids that, except where a scored problem ignores a case's score.

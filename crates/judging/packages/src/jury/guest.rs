@@ -44,6 +44,13 @@ impl Jury {
         }
         let guest = self.guest(command, &mut teller)?;
         teller.tell(Event::Planned(self.plan(Vec::new())))?;
+        match self.try_garbage()? {
+            // A warning is for the package's author.
+            Some(remark) if remark.severity != Severity::Warning => {
+                teller.tell(Event::Remarked(remark))?;
+            }
+            _ => {}
+        }
         let options = TrialOptions {
             jobs: self.options.jobs,
             fails_fast: self.options.fails_fast,
@@ -66,8 +73,8 @@ impl Jury {
         let mut trial = Trial::new(&guest, &options, &mut sink);
         trial.play(&Vec::from_iter(games.jury.selected.iter().map(case)))?;
         let of_trial = trial.finish()?.overall();
-        games.tell_groups(&mut teller)?;
-        Ok(of_trial.max(teller.finish()?))
+        let of_grading = games.grade(&mut teller)?;
+        Ok(of_trial.max(of_grading).max(teller.finish()?))
     }
 
     fn guest(&self, command: &[OsString], teller: &mut Teller) -> Result<Program> {
@@ -145,33 +152,33 @@ impl Jury {
 }
 
 impl GuestGames {
-    fn tell_groups(&self, teller: &mut Teller) -> Result<()> {
+    /// Tells each group's outcome, if all cases were judged and their verdicts do not say it all.
+    fn grade(&self, teller: &mut Teller) -> Result<Overall> {
         let package = &self.jury.package;
-        let Some(outcomes) = self
-            .outcomes
-            .iter()
-            .map(OnceLock::get)
-            .collect::<Option<Vec<_>>>()
-        else {
-            return Ok(());
+        let outcomes: Option<Vec<_>> = self.outcomes.iter().map(OnceLock::get).collect();
+        let Some(outcomes) = outcomes else {
+            return Ok(Overall::Passed);
         };
-        if !package.is_scored && outcomes.iter().all(|it| it.score.is_none()) {
-            return Ok(());
+        let has_scores = package.is_scored || outcomes.iter().any(|it| it.score.is_some());
+        if !has_scores && self.jury.grader.is_none() {
+            return Ok(Overall::Passed);
         }
         let grading = Grading::of(&package.grading, &mut Played(&self.jury, outcomes))?;
-        let problem = grading.score_out_of_range();
         for (index, (group, outcome)) in grading.groups.iter().enumerate() {
             // Polygon's tests that are in no group make one with no name.
             if !group.name.is_empty() || index + 1 == grading.groups.len() {
                 teller.tell(Event::Graded(group.name.clone(), outcome.clone()))?;
             }
         }
-        if let Some(problem) = problem {
-            teller.tell(Event::Remarked(
-                Severity::Unchecked.on(Topic::Judging, problem),
-            ))?;
+        if let Some(problem) = grading.score_out_of_range() {
+            let remark = Severity::Unchecked.on(Topic::Judging, problem);
+            teller.tell(Event::Remarked(remark))?;
         }
-        Ok(())
+        if grading.total().is_accepted() {
+            Ok(Overall::Passed)
+        } else {
+            Ok(Overall::Failed)
+        }
     }
 }
 
@@ -194,19 +201,10 @@ impl Playable for GuestCase {
     }
 
     fn play(&self, guest: &Program, limits: Limits) -> Result<Report, Unjudged> {
-        let (
-            GuestGames {
-                jury,
-                memory,
-                outcomes,
-            },
-            index,
-        ) = (&*self.games, self.index);
-        let report = jury.scored(
-            index,
-            memory.once(index, || jury.play(index, guest, limits))?,
-        )?;
-        outcomes[index].get_or_init(|| report.outcome.clone());
+        let (games, index) = (&*self.games, self.index);
+        let play = || games.jury.play(index, guest, limits);
+        let report = games.jury.scored(index, games.memory.once(index, play)?)?;
+        games.outcomes[index].get_or_init(|| report.outcome.clone());
         Ok(report)
     }
 

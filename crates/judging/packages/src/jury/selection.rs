@@ -1,6 +1,7 @@
 //! Finds the cases that a user means by a name.
 
 use std::collections::BTreeSet;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use anyhow::{bail, Result};
@@ -20,7 +21,8 @@ pub fn cases(package: &Package, names: &[PathBuf]) -> Result<Vec<usize>> {
     Ok(selected.into_iter().collect())
 }
 
-/// `name` is that of a case or a folder of cases, the path of its input, or the end of a name.
+/// `name` is that of a case or a folder of cases, the path of its input, the end of a name, or
+/// the number that ends one, without its leading zeros.
 fn named(package: &Package, name: &Path) -> Result<Vec<usize>> {
     let matching =
         |test: &dyn Fn(&Case) -> bool| package.cases.iter().positions(test).collect_vec();
@@ -29,8 +31,12 @@ fn named(package: &Package, name: &Path) -> Result<Vec<usize>> {
         Path::new(&case.name).starts_with(name)
             || places.iter().any(|it| case.input.starts_with(it))
     });
-    let by_ending =
+    let mut by_ending =
         matching(&|case| Path::new(&case.name).ends_with(name) || case.input.ends_with(name));
+    if let ([], Some(number)) = (&by_ending[..], number_in(name.as_os_str())) {
+        let number_of = |case: &Case| number_in(Path::new(&case.name).file_name()?);
+        by_ending = matching(&|case| number_of(case) == Some(number));
+    }
     let name_of = |index: usize| shown(&package.cases[index].name);
     match by_ending[..] {
         _ if !exact.is_empty() => Ok(exact),
@@ -45,4 +51,8 @@ fn named(package: &Package, name: &Path) -> Result<Vec<usize>> {
             name_of(package.cases.len() - 1)
         ),
     }
+}
+
+fn number_in(name: &OsStr) -> Option<u64> {
+    name.to_str()?.parse().ok()
 }

@@ -19,6 +19,15 @@ use crate::remark::{Remark, Severity, Topic};
 const MAX_DEPTH: usize = 20;
 const MAX_ENTRIES: usize = 1_000_000;
 const SETTINGS_FILES: [&str; 2] = ["test_group.yaml", "testdata.yaml"];
+/// The drafts had the plurals.
+const TEST_FOLDERS: [(&str, Purpose); 6] = [
+    ("invalid_input", Purpose::InvalidInput),
+    ("invalid_inputs", Purpose::InvalidInput),
+    ("invalid_output", Purpose::Output { is_valid: false }),
+    ("invalid_outputs", Purpose::Output { is_valid: false }),
+    ("valid_output", Purpose::Output { is_valid: true }),
+    ("valid_outputs", Purpose::Output { is_valid: true }),
+];
 /// BAPCtools keeps files here that are neither cases nor the format's tests of validators.
 const FOREIGN_FOLDERS: [&str; 5] = [
     "invalid_answer",
@@ -94,24 +103,16 @@ pub fn read(
         cases: Vec::new(),
         tests: Vec::new(),
         entries: 0,
+        has_generators: problem.root.join(generators::FILE).exists(),
         ungenerated: Vec::new(),
         remarks,
     };
     let root = reader.root(&rule)?;
-    let advice = format!(
-        "{} is not run, so make them with `bt generate`",
-        generators::FILE
+    ensure!(
+        !reader.cases.is_empty(),
+        "data/sample and data/secret hold no cases{}",
+        reader.advice()
     );
-    match (reader.cases.len(), reader.ungenerated.as_slice()) {
-        (0, []) => bail!("data/sample and data/secret hold no cases"),
-        (0, _) => bail!("data/sample and data/secret hold no cases; {advice}"),
-        (_, []) if reader.cases.iter().any(|it| it.name.starts_with("secret/")) => {}
-        (_, []) => reader.lacks("data/secret holds no cases".to_owned()),
-        (_, missing) => {
-            let names = unplayed::first_few(missing);
-            reader.lacks(format!("cases are missing ({names}); {advice}"));
-        }
-    }
     Ok(Data {
         cases: reader.cases,
         root,
@@ -127,6 +128,8 @@ struct Reader<'a> {
     tests: Vec<ValidatorTest>,
     /// How many have been seen, as links to folders can make a small package endless.
     entries: usize,
+    has_generators: bool,
+    /// Those that no remark has named yet.
     ungenerated: Vec<String>,
     remarks: &'a mut Vec<Remark>,
 }
@@ -140,21 +143,24 @@ impl Reader<'_> {
             let folder = self.folder(&path, &settings, rule.folder(name), Purpose::Judged)?;
             entries.push(Entry::Folder(Box::new(folder)));
         }
+        if !self.ungenerated.is_empty() {
+            self.note_ungenerated("cases", Topic::Cases);
+        } else if !self.cases.iter().any(|it| it.name.starts_with("secret/")) {
+            self.lacks("data/secret holds no cases".to_owned());
+        }
+        for (name, purpose) in TEST_FOLDERS {
+            self.folder(&self.data.join(name), &settings, rule.folder(name), purpose)?;
+        }
+        if !self.ungenerated.is_empty() {
+            self.note_ungenerated("tests of the validators", Topic::Audit);
+        }
+        let unjudged = TEST_FOLDERS.map(|(name, _)| name);
         for path in files::entries(&self.data)? {
-            let name = files::name_in(&self.data, &path);
-            let purpose = match name.trim_end_matches('s') {
-                "invalid_input" => Purpose::InvalidInput,
-                "invalid_output" => Purpose::Output { is_valid: false },
-                "valid_output" => Purpose::Output { is_valid: true },
-                _ if FOREIGN_FOLDERS.contains(&name.as_str()) => continue,
-                _ => {
-                    self.note_unread(&path);
-                    self.remarks
-                        .extend(unplayed::cases(self.problem.root, &path, &self.cases));
-                    continue;
-                }
-            };
-            self.folder(&path, &settings, None, purpose)?;
+            if !(unjudged.iter().chain(&FOREIGN_FOLDERS)).any(|name| path.ends_with(name)) {
+                self.note_unread(&path);
+                let remark = unplayed::cases(self.problem.root, &path, &self.cases);
+                self.remarks.extend(remark);
+            }
         }
         Ok(Folder {
             name: String::new(),
@@ -231,9 +237,13 @@ impl Reader<'_> {
         let case = self.case(input, group)?;
         let problem = self.problem;
         let is_plain = !problem.is_interactive && !problem.is_multi_pass;
+        let advice = self.advice();
         let needed = |ending| {
-            let file = case.input.with_extension(ending);
-            ensure!(file.exists(), "data/{}.in has no .{ending} file", case.name);
+            let (name, file) = (&case.name, case.input.with_extension(ending));
+            ensure!(
+                file.exists(),
+                "data/{name}.in has no .{ending} file{advice}"
+            );
             Ok(file)
         };
         let mut test = |output, is_valid| {
@@ -343,6 +353,21 @@ impl Reader<'_> {
         if !SETTINGS_FILES.iter().any(|name| file.ends_with(name)) {
             self.remarks
                 .extend(unplayed::settings(self.problem.root, file));
+        }
+    }
+
+    fn note_ungenerated(&mut self, what: &str, topic: Topic) {
+        let names = unplayed::first_few(&std::mem::take(&mut self.ungenerated));
+        let text = format!("{what} are missing ({names}){}", self.advice());
+        self.remarks.push(Severity::Unchecked.on(topic, text));
+    }
+
+    /// What to add to a sentence about missing files.
+    fn advice(&self) -> &'static str {
+        if self.has_generators {
+            "; generators.yaml is not run, so call `bt generate` first"
+        } else {
+            ""
         }
     }
 

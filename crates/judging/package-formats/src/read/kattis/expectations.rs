@@ -7,7 +7,8 @@ use itertools::Itertools;
 use serde::de::IgnoredAny;
 use serde::Deserialize;
 
-use super::problem::{read_yaml, Problem};
+use super::domjudge::verdicts_named;
+use super::problem::{meant, read_yaml, Problem};
 use super::yaml::{self, Range, Shape, Text, Words};
 use crate::package::label::Verdicts;
 use crate::package::Case;
@@ -87,9 +88,21 @@ impl Expectations {
         Ok(Self { usual, given })
     }
 
-    /// Notes each pattern that matches none of the submissions with these `names`, or no case.
+    /// Notes each misspelt folder among the submissions with these `names`, and each pattern that
+    /// matches none of them, or no case.
     pub fn check(&self, names: &[&str], cases: &[Case], remarks: &mut Vec<Remark>) -> Result<()> {
         let mut unchecked = |text| remarks.push(Severity::Unchecked.on(Topic::Audit, text));
+        // A pattern such as `*` would give a label to a misspelt folder too.
+        let usual = self.usual.keys().join(" ") + " partially_accepted";
+        for folder in names.iter().map(|name| folder_of(name)).unique() {
+            let is_named = self.given.keys().any(|it| folder_of(it).contains(folder));
+            match meant(folder, &usual) {
+                Some(meant) if !is_named && verdicts_named(folder).is_none() => {
+                    unchecked(format!("submissions/{folder} is no label; is it {meant}?"));
+                }
+                _ => {}
+            }
+        }
         for (pattern, expectation) in &self.given {
             let is_matched = names.iter().any(|name| matches(pattern, name));
             if !is_matched && !self.usual.contains_key(pattern) {
@@ -127,6 +140,11 @@ impl Expectations {
         let others = others.filter_map(|(_, expectation)| expectation.clone());
         [of_folder].into_iter().chain(others).collect()
     }
+}
+
+/// The first part of a path below `submissions/`, or of a pattern for one.
+pub fn folder_of(name: &str) -> &str {
+    name.split_once('/').map_or(name, |(folder, _)| folder)
 }
 
 /// Whether a glob matches `path`, or a folder above it.

@@ -100,7 +100,7 @@ impl<'a> Problem<'a> {
     /// A file of settings, by its path in the package, with the constants filled in.
     pub fn settings<T: DeserializeOwned + Default>(&self, name: &str) -> Result<T> {
         let text = files::text(&self.root.join(name))?.unwrap_or_default();
-        yaml::parse(&self.constants.substitute(&text), name)
+        yaml::parse(&self.constants.substitute(&text)?, name)
     }
 
     pub fn stated_limits(&self, remarks: &mut Vec<Remark>) -> Result<StatedLimits> {
@@ -192,7 +192,7 @@ pub fn read_yaml<T: DeserializeOwned + Default>(root: &Path, name: &str) -> Resu
 }
 
 /// The word in `known` that `name` seems to be a misspelling of.
-fn meant<'a>(name: &str, known: &'a str) -> Option<&'a str> {
+pub fn meant<'a>(name: &str, known: &'a str) -> Option<&'a str> {
     let mut known = known.split_whitespace();
     if known.clone().contains(name) {
         return None;

@@ -3,13 +3,15 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{ensure, Result};
 use toolchains::Source;
 
 use super::settings::ProblemYaml;
 use super::yaml::Shape;
 use crate::package::includes::Includes;
 use crate::read::files;
+
+const MAX_GROWTH_MIB: usize = 1;
 
 /// What each `name` and `name.variant` stands for, between double braces.
 pub struct Constants(HashMap<String, String>);
@@ -34,7 +36,7 @@ impl Constants {
     }
 
     /// A value is not searched for further constants.
-    pub fn substitute(&self, text: &str) -> String {
+    pub fn substitute(&self, text: &str) -> Result<String> {
         let mut result = String::new();
         for piece in text.split_inclusive("}}") {
             let braced = piece.strip_suffix("}}").and_then(|it| it.rsplit_once("{{"));
@@ -42,23 +44,28 @@ impl Constants {
                 Some(parts) => result.extend(parts),
                 None => result.push_str(piece),
             }
+            ensure!(
+                result.len() <= text.len() + (MAX_GROWTH_MIB << 20),
+                "the constants in problem.yaml add over {MAX_GROWTH_MIB} MiB to a file"
+            );
         }
-        result
+        Ok(result)
     }
 
     /// The program at `path`, with the constants filled in.
     pub fn source(&self, path: &Path) -> Result<Source> {
         let mut source = files::source(path)?;
-        self.fill_in(&mut source);
+        self.fill_in(&mut source)?;
         Ok(source)
     }
 
-    pub fn fill_in(&self, source: &mut Source) {
+    pub fn fill_in(&self, source: &mut Source) -> Result<()> {
         for contents in source.files.values_mut() {
             if let Ok(text) = str::from_utf8(contents) {
-                *contents = self.substitute(text).into_bytes();
+                *contents = self.substitute(text)?.into_bytes();
             }
         }
+        Ok(())
     }
 }
 
@@ -81,6 +88,10 @@ mod tests {
         let yaml = "constants: {a: '{{b}}', b: {value: 1.50, tex: x}, c: 7}";
         let constants = Constants::of(&parse(yaml, "").unwrap());
         let filled = constants.substitute("{{a}} {{{b}}} {{b.tex}}{{c.value}} {{d}} {{1}, {2}}");
-        assert_eq!(filled, "{{b}} {1.50} x7 {{d}} {{1}, {2}}");
+        assert_eq!(filled.unwrap(), "{{b}} {1.50} x7 {{d}} {{1}, {2}}");
+
+        let yaml = format!("constants: {{a: {}}}", "x".repeat(2000));
+        let constants = Constants::of(&parse(&yaml, "").unwrap());
+        assert!(constants.substitute(&"{{a}}".repeat(1000)).is_err());
     }
 }

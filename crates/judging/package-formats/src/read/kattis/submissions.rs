@@ -5,7 +5,7 @@ use itertools::Itertools;
 use toolchains::{Language, Source};
 
 use super::domjudge;
-use super::expectations::{matches, matches_exactly, Expectation, Expectations, FILE};
+use super::expectations::{folder_of, matches, matches_exactly, Expectation, Expectations, FILE};
 use super::problem::{read_yaml, Problem};
 use super::yaml::{Range, Shape};
 use crate::package::grading::Group;
@@ -86,7 +86,7 @@ impl<'a> Labeller<'a> {
     }
 
     fn submission(&self, name: &str, mut source: Source) -> Result<Submission> {
-        let folder = name.split('/').next().unwrap_or_default();
+        let folder = folder_of(name);
         let path = format!("submissions/{name}");
         source.entry = self.entry_points.of(&path);
         let mut submission = Submission {

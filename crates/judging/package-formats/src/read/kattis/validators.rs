@@ -20,6 +20,10 @@ pub fn read(problem: &Problem, remarks: &mut Vec<Remark>) -> Result<Validation> 
         files::entries(&problem.root.join("static_validator"))?.is_empty(),
         "a static validator (static_validator/) is not supported"
     );
+    if !files::entries(&problem.root.join("answer_validators"))?.is_empty() {
+        let text = "the answers, since answer_validators/ is not run";
+        remarks.push(Severity::LeftOut.on(Topic::Audit, text));
+    }
     let mut validator = output_validator(problem, remarks)?;
     let passes = problem.limits.validation_passes;
     let languages = words(&problem.yaml.languages);
@@ -31,7 +35,11 @@ pub fn read(problem: &Problem, remarks: &mut Vec<Remark>) -> Result<Validation> 
         } else {
             1
         },
-        forbids_scores: problem.is_legacy() && !problem.validator_scores,
+        forbids_scores: if problem.is_legacy() {
+            !problem.validator_scores
+        } else {
+            !problem.is_scored
+        },
         input_validators: input_validators(problem)?,
         languages: match languages {
             [] => None,
@@ -134,7 +142,7 @@ fn input_validators(problem: &Problem) -> Result<Vec<(String, Source)>> {
             if path.is_file() && Language::of_file(&path, b"").is_some() {
                 source.files.extend(headers.clone());
             }
-            problem.constants.fill_in(&mut source);
+            problem.constants.fill_in(&mut source)?;
             if !source.files.is_empty() {
                 validators.push((files::name_in(problem.root, &path), source));
             }

@@ -58,6 +58,10 @@ fn read_problem(root: &Path, problem: Element) -> Result<Package> {
     let validators = validation.input_validators.len();
     let tests = testset::read(root, testset, is_percent, validators)?;
     remarks.extend(testset::unlisted(root, &tests.cases)?);
+    let is_sample = |test: Element| test.attribute("sample") == Some("true");
+    if testset.all("tests/test").all(is_sample) {
+        remarks.push(Severity::Unchecked.on(Topic::Cases, "every test is a sample"));
+    }
 
     let milliseconds: f64 = testset.one("time-limit")?.content()?;
     let memory_bytes: u64 = testset.one("memory-limit")?.content()?;

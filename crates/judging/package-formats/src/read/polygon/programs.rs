@@ -62,15 +62,22 @@ fn declared(language: Language, kind: &str) -> (Language, Option<&str>) {
             (Language::Python2, None)
         }
         Language::Python3 if kind.contains("pypy") => (Language::PyPy3, None),
-        // The year that ends `cpp.ms2017` is also its standard.
         Language::C | Language::Cpp if kind.starts_with("cpp.") => {
-            let standard = ending_among(&["++11", "++14", "++17", "++20", "++23", "ms2017"]);
-            (Language::Cpp, standard.map(|it| &it[it.len() - 2..]))
+            (Language::Cpp, cpp_standard(kind))
         }
         Language::C if kind.starts_with("c.") => (language, Some("11")),
         Language::Java => (language, ending_among(&["8", "11", "17", "21"])),
         Language::Rust => (language, ending_among(&["2018", "2021", "2024"])),
         _ => (language, None),
+    }
+}
+
+/// It follows the compiler's name: `cpp.gcc11-64-winlibs-g++20`, `cpp.clang++17-diagnose`.
+fn cpp_standard(kind: &str) -> Option<&str> {
+    let (_, rest) = kind.rsplit_once("++").or(kind.split_once("ms20"))?;
+    match rest.get(..2)? {
+        "0x" => Some("11"),
+        year => year.parse::<u8>().ok().and(Some(year)),
     }
 }
 
@@ -86,6 +93,8 @@ mod tests {
             (cpp, "cpp.gcc11-64-winlibs-g++20", (cpp, Some("20"))),
             (cpp, "cpp.gcc14-64-msys2-g++23", (cpp, Some("23"))),
             (cpp, "cpp.ms2017", (cpp, Some("17"))),
+            (cpp, "cpp.clang++17-diagnose", (cpp, Some("17"))),
+            (cpp, "cpp.g++0x", (cpp, Some("11"))),
             (cpp, "cpp.g++", (cpp, None)),
             (Language::C, "cpp.g++11", (cpp, Some("11"))),
             (Language::Java, "java11", (Language::Java, Some("11"))),
