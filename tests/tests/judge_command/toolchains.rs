@@ -30,6 +30,10 @@ fn assert_gets(folder: &TempDir, program: &str, variables: &[(&str, &str)], expe
     assert_eq!(results(&finished), expected, "{program}: {finished:?}");
 }
 
+fn set_mode(folder: &TempDir, name: &str, mode: u32) {
+    fs::set_permissions(folder.path().join(name), PermissionsExt::from_mode(mode)).unwrap();
+}
+
 fn utf16(text: &str) -> Vec<u8> {
     let units = "\u{feff}".encode_utf16().chain(text.encode_utf16());
     units.flat_map(u16::to_le_bytes).collect()
@@ -40,9 +44,13 @@ fn a_compiler_takes_flags_and_paths_from_the_current_folder() {
     if !has_tool("gcc") {
         return;
     }
-    let folder = with_case(&[("a.c", THREE_IN_C), ("lib/value.h", "")]);
+    let compiler = ("tools/cc", "#!/bin/sh\nexec gcc \"$@\"");
+    let folder = with_case(&[("a.c", THREE_IN_C), ("lib/value.h", ""), compiler]);
+    set_mode(&folder, "tools/cc", 0o755);
     assert_gets(&folder, "a.c", &[("CC", "gcc -Ilib -DVALUE=3")], "0: AC");
     assert_gets(&folder, "a.c", &[("CC", "gcc -I lib -DVALUE=4")], "1: WA");
+    let wrapped = "env tools/cc --include-directory=lib -DVALUE=3";
+    assert_gets(&folder, "a.c", &[("CC", wrapped)], "0: AC");
     let c99 = "gcc -std=c99 -I lib '-DVALUE=(int)__STDC_VERSION__ - 199898'";
     assert_gets(&folder, "a.c", &[("CC", c99)], "0: AC");
 }
@@ -80,10 +88,18 @@ fn a_script_needs_no_dot_slash_and_may_have_crlf() {
         let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
         for (text, mode) in [(text, 0o755), (&windows, 0o755), (&windows, 0o644)] {
             let folder = with_case(&[(name, text), ("three.py", "n = 3")]);
-            fs::set_permissions(folder.path().join(name), PermissionsExt::from_mode(mode)).unwrap();
+            set_mode(&folder, name, mode);
             assert_gets(&folder, name, &[], "0: AC");
         }
     }
+}
+
+#[test]
+fn only_an_executable_file_goes_before_a_command_of_its_name() {
+    let folder = with_case(&[("true", "#!/bin/sh\necho 3")]);
+    assert_gets(&folder, "true", &[], "1: WA");
+    set_mode(&folder, "true", 0o755);
+    assert_gets(&folder, "true", &[], "0: AC");
 }
 
 #[test]
@@ -125,9 +141,12 @@ fn rust_has_online_judge_and_the_edition_of_a_bundles_first_line() {
 
 #[test]
 fn a_file_in_no_known_language_is_named_as_such() {
-    let folder = with_case(&[("a.hs", "main = print 3"), ("b.rb", "#!/no/ruby\n")]);
-    for (name, words) in [("a.hs", "no supported language"), ("./b.rb", "`/no/ruby`")] {
-        let finished = play(&folder, name, &[]);
+    for (name, text, words) in [
+        ("a.hs", "main = print 3", "no supported language"),
+        ("./b.rb", "#!/no/ruby\n", "`/no/ruby`"),
+        ("c.rb", "#!/usr/bin/env no-ruby\n", "no-ruby`, which is not"),
+    ] {
+        let finished = play(&with_case(&[(name, text)]), name, &[]);
         assert_eq!(finished.code, Some(2), "{finished:?}");
         assert_holds(&finished.stderr, &[name, words]);
     }

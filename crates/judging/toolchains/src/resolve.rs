@@ -25,7 +25,7 @@ impl Compiler {
     /// | Another script, executable or not | Run by its interpreter |
     /// | A command in `PATH`, or a binary | Left to the system |
     ///
-    /// A file in the current folder needs no `./`.
+    /// A file in the current folder needs no `./`, and an executable one goes before `PATH`.
     ///
     /// # Errors
     ///
@@ -59,6 +59,7 @@ impl Compiler {
         let given = Path::new(name);
         let is_command = Language::of_file(given, b"").is_none()
             && given.file_name() == Some(name)
+            && !is_executable(given)
             && in_path(name).is_some();
         if is_command || !given.is_file() {
             return Ok(Program::new(name));

@@ -6,6 +6,8 @@ use std::path::Path;
 
 use runner::Program;
 
+use crate::toolchain::in_path;
+
 /// Whether a text names its interpreter. Rust's `#![attribute]` does not.
 pub(crate) fn is_script(text: &[u8]) -> bool {
     text.starts_with(b"#!") && !text.starts_with(b"#![")
@@ -23,7 +25,13 @@ pub(crate) fn interpreter(script: &[u8]) -> Option<Program> {
         Some((name, argument)) => (name, Some(argument.trim())),
         None => (line, None),
     };
-    if Path::new(name).is_file() {
+    let is_installed = match argument {
+        Some(command) if name.ends_with("/env") && !command.contains(' ') => {
+            in_path(command.as_ref()).is_some()
+        }
+        _ => true,
+    };
+    if is_installed && Path::new(name).is_file() {
         Some(Program::new(name).args(argument))
     } else {
         None

@@ -15,7 +15,7 @@ use crate::language::{Recipe, TABLE};
 use crate::script::is_executable;
 use crate::{CompileError, Language};
 
-/// What a path may be glued to in a compiler's flags.
+/// What a path may be glued to in a compiler's flags, besides `--name=`.
 const PATH_PREFIXES: [&str; 8] = [
     "-I",
     "-L",
@@ -58,6 +58,12 @@ impl Toolchain {
         let first_flag = words.iter().position(|word| word.starts_with(['-', '@']));
         let flags = words.split_off(first_flag.unwrap_or(words.len()));
         let (flags, flag_paths): (_, Vec<_>) = flags.iter().map(|it| anchored(it)).unzip();
+        // A wrapper looks for the compiler from the folder of the build.
+        for word in words.iter_mut().skip(1) {
+            if word.contains('/') && Path::new(word).is_file() {
+                *word = path::absolute(&word).ok()?.to_str()?.to_owned();
+            }
+        }
         let name = words.first()?.clone();
         let mut toolchain = Self {
             language,
@@ -91,14 +97,18 @@ impl Toolchain {
 
 /// A flag whose path, if it has one, still holds in the folder that the compiler runs in.
 fn anchored(flag: &str) -> (OsString, Option<PathBuf>) {
-    for prefix in PATH_PREFIXES {
-        let path = flag.strip_prefix(prefix).map(path::absolute);
-        if let Some(Ok(path)) = path {
-            if path.exists() {
+    let long_name = match flag.find('=') {
+        Some(end) if flag.starts_with("--") => Some(&flag[..=end]),
+        _ => None,
+    };
+    for prefix in PATH_PREFIXES.into_iter().chain(long_name) {
+        match flag.strip_prefix(prefix).map(path::absolute) {
+            Some(Ok(path)) if path.exists() => {
                 let mut flag = OsString::from(prefix);
                 flag.push(&path);
                 return (flag, Some(path));
             }
+            _ => {}
         }
     }
     (flag.into(), None)
