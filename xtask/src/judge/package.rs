@@ -128,8 +128,11 @@ impl PackageWording for Words<'_> {
 
     fn shortcut(&self) -> Option<&str> {
         if !self.args.flags.cases.is_empty() {
-            return Some("--case");
+            Some("--case")
+        } else if self.args.quick {
+            Some("--quick")
+        } else {
+            None
         }
-        self.args.quick.then_some("--quick")
     }
 }

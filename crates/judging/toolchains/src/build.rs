@@ -10,7 +10,7 @@ use runner::text::{indented, shown};
 use runner::{capture_tool, Confinement, Limits, Program, Unjudged};
 
 use crate::toolchain::Toolchain;
-use crate::{CompileError, Source};
+use crate::{BuildOptions, CompileError};
 
 pub(crate) const USUAL_LIMITS: Limits = Limits::of_statement(60, 2 << 10);
 /// A compiler's first complaints are the useful ones.
@@ -24,8 +24,9 @@ pub(crate) struct Build<'a> {
     pub home: &'a Path,
     /// The files to compile. The one to start from comes first.
     pub units: &'a [PathBuf],
-    /// All but its `files`, which are on disk by now.
-    pub options: &'a Source,
+    /// The file or the class to start from, if one is named.
+    pub entry: Option<&'a str>,
+    pub options: &'a BuildOptions,
     pub confinement: Confinement,
 }
 
@@ -44,10 +45,10 @@ impl Build<'_> {
 pub(crate) fn run_step(
     step: Program,
     folder: &Path,
-    options: &Source,
+    options: &BuildOptions,
 ) -> Result<Vec<u8>, CompileError> {
     log::debug!("building with {step:?}");
-    let limits = options.build_limits.unwrap_or(USUAL_LIMITS);
+    let limits = options.limits.unwrap_or(USUAL_LIMITS);
     let step = step.in_folder(folder).hiding(&options.hidden);
     let run = match capture_tool(&step, None, limits) {
         Ok(run) => run,

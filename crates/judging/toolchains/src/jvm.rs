@@ -10,7 +10,7 @@ use runner::Program;
 use walkdir::WalkDir;
 
 use crate::build::{contents, Build};
-use crate::CompileError;
+use crate::{CompileError, Language};
 
 /// What a JVM needs beside its heap.
 const OVERHEAD_MIB: u64 = 64;
@@ -51,6 +51,14 @@ impl Classes {
             .args(FILE_FLAGS)
             .args(["-Dfile.encoding=UTF-8"])
             .args(&self.arguments)
+    }
+}
+
+/// The entry, if it is the name of a class rather than of a file.
+pub(crate) fn entry_class(entry: Option<&str>) -> Option<&str> {
+    match Language::of_file(Path::new(entry?), b"") {
+        Some(Language::Java | Language::Kotlin) => None,
+        _ => entry,
     }
 }
 
@@ -104,9 +112,9 @@ pub(crate) fn kotlin(build: &Build) -> Result<Classes, CompileError> {
         build.run(kotlinc.args(build.units), folder).map(drop)
     })?;
     let jar = folder.join(JAR).into();
-    let main = match build.options.entry_class() {
+    let main = match entry_class(build.entry) {
         Some(class) => class.to_owned(),
-        None if build.options.entry.is_some() && build.units.len() > 1 => {
+        None if build.entry.is_some() && build.units.len() > 1 => {
             class_of_kotlin_file(&build.units[0])?
         }
         // The compiler has noted the class, if only one has a `main`.
@@ -157,16 +165,14 @@ fn main_class(classes: &Path, build: &Build) -> Result<String, CompileError> {
         .file_stem()
         .unwrap_or_default()
         .to_string_lossy();
-    let best = match (build.options.entry_class(), &build.options.entry) {
+    let class = entry_class(build.entry);
+    let best = match (class, build.entry) {
         (Some(class), _) => called(class),
         (None, Some(_)) => called(&stem).or(called("Main")).or(candidates.first()),
         (None, None) => called("Main").or(called(&stem)).or(candidates.first()),
     };
     best.cloned().ok_or_else(|| {
-        let named = build
-            .options
-            .entry_class()
-            .map(|it| format!(" {}", quoted(it.as_bytes())));
+        let named = class.map(|it| format!(" {}", quoted(it.as_bytes())));
         let named = named.unwrap_or_default();
         CompileError::Rejected(format!("no class{named} has a `main(String[])` method"))
     })

@@ -38,7 +38,7 @@ use jvm::Classes;
 pub use language::Language;
 use language::Recipe;
 use script::{make_executable, write_executable};
-pub use source::Source;
+pub use source::{BuildOptions, Source};
 use toolchain::Toolchains;
 
 /// Why source code did not become a program.
@@ -165,8 +165,10 @@ impl Compiler {
             return Err(CompileError::Unsupported(quoted(names.as_bytes())));
         };
         let is_for_jvm = matches!(language.row().recipe, Recipe::Javac | Recipe::Kotlinc);
-        if let Some(entry) = &source.entry {
-            if !(source.is_entry(first) || is_for_jvm && source.entry_class().is_some()) {
+        let entry = source.entry.as_deref();
+        let names_a_class = is_for_jvm && jvm::entry_class(entry).is_some();
+        if let Some(entry) = entry {
+            if !source.is_entry(first) && !names_a_class {
                 let entry = quoted(entry.as_bytes());
                 let problem = format!("the entry point {entry} is none of its {language} files");
                 return Err(CompileError::Rejected(problem));
@@ -174,7 +176,7 @@ impl Compiler {
         }
         let copy = self.cached(("source", &source.files), |folder| source.write_to(folder))?;
         let units: Vec<_> = units.iter().map(|name| copy.join(name)).collect();
-        let compiled = self.build(language, &copy, &units, source)?;
+        let compiled = self.build(language, &copy, &units, entry, &source.options)?;
         Ok(Compiled {
             copy: Some(copy),
             ..compiled
@@ -195,13 +197,15 @@ impl Compiler {
         language: Language,
         home: &Path,
         units: &[PathBuf],
-        options: &Source,
+        entry: Option<&str>,
+        options: &BuildOptions,
     ) -> Result<Compiled, CompileError> {
         let build = Build {
             cache: &self.cache,
             toolchain: self.toolchains.find(language, self.confinement)?,
             home,
             units,
+            entry,
             options,
             confinement: self.confinement,
         };
@@ -226,7 +230,7 @@ impl Compiler {
             source.write_each(folder, write_executable)?;
             if folder.join("build").is_file() {
                 let script = Program::new(folder.join("build")).confined(self.confinement);
-                run_step(script, folder, source)?;
+                run_step(script, folder, &source.options)?;
             }
             make_executable(&folder.join("run"))
                 .map_err(|_| CompileError::Rejected("`build` made no file named `run`".to_owned()))

@@ -10,7 +10,7 @@ use runner::Program;
 
 use crate::script::{self, is_executable, is_script};
 use crate::toolchain::in_path;
-use crate::{CompileError, Compiler, Language, Source};
+use crate::{BuildOptions, CompileError, Compiler, Language};
 
 /// Enough of a file to hold its first line, and to tell a binary from a text.
 const START_BYTES: u64 = 1024;
@@ -31,19 +31,19 @@ impl Compiler {
     ///
     /// If it does not compile, or is a file of none of these kinds.
     pub fn resolve(&self, name: &OsStr, memory_mib: u64) -> Result<Program, CompileError> {
-        let options = Source {
+        let options = BuildOptions {
             online_judge: true,
-            ..Source::default()
+            ..BuildOptions::default()
         };
         self.resolve_with(name, memory_mib, options)
     }
 
-    /// As [`Self::resolve`] does, with all of `options` but its files and its language.
+    /// As [`Self::resolve`] does, with these `options` for a source file.
     pub fn resolve_with(
         &self,
         name: &OsStr,
         memory_mib: u64,
-        mut options: Source,
+        mut options: BuildOptions,
     ) -> Result<Program, CompileError> {
         options.stack_mib = Some(memory_mib);
         let program = self.find_or_build(name, memory_mib, &options)?;
@@ -54,7 +54,7 @@ impl Compiler {
         &self,
         name: &OsStr,
         memory_mib: u64,
-        options: &Source,
+        options: &BuildOptions,
     ) -> Result<Program, CompileError> {
         let given = Path::new(name);
         let is_command = Language::of_file(given, b"").is_none()
@@ -92,7 +92,7 @@ impl Compiler {
                 let home = path.parent().unwrap_or(&path).to_owned();
                 let unit = self.as_utf8(path, language)?;
                 Ok(self
-                    .build(language, &home, &[unit], options)?
+                    .build(language, &home, &[unit], None, options)?
                     .program(memory_mib))
             }
             (None, None) if is_script(&start) => {

@@ -19,11 +19,18 @@ pub struct Source {
     pub files: BTreeMap<PathBuf, Vec<u8>>,
     /// The language, if the files' endings are not to decide.
     pub language: Option<Language>,
+    /// The file, in any subfolder, or the JVM's class to start from, if it is not the usual one.
+    pub entry: Option<String>,
+    /// How they are built.
+    pub options: BuildOptions,
+}
+
+/// How a program is built, wherever its files are.
+#[derive(Clone, Debug, Default)]
+pub struct BuildOptions {
     /// The one version of the language to build in: a standard of C or C++ such as `17`, an edition
     /// of Rust, or a release of Java. Other languages have only the version that is installed.
     pub version: Option<String>,
-    /// The file, in any subfolder, or the JVM's class to start from, if it is not the usual one.
-    pub entry: Option<String>,
     /// Whether `ONLINE_JUDGE` is set: as a macro, a `cfg` of Rust or a property of the JVM.
     pub online_judge: bool,
     /// Further folders to search for C and C++ headers.
@@ -31,7 +38,7 @@ pub struct Source {
     /// Files and folders that the build must not read.
     pub hidden: Vec<PathBuf>,
     /// What a step of the build may use, if not 60 s and 2 GiB.
-    pub build_limits: Option<Limits>,
+    pub limits: Option<Limits>,
     /// The stack in MiB, if not 256, on Windows, where it is fixed when a program is linked.
     pub stack_mib: Option<u64>,
 }
@@ -93,15 +100,6 @@ impl Source {
     pub(crate) fn is_entry(&self, name: &Path) -> bool {
         let entry = self.entry.as_deref().map(|it| it.trim_start_matches("./"));
         entry.map(Path::new) == Some(name)
-    }
-
-    /// The entry, if it is the name of a class rather than of a file.
-    pub(crate) fn entry_class(&self) -> Option<&str> {
-        let entry = self.entry.as_deref()?;
-        match Language::of_file(Path::new(entry), b"") {
-            Some(Language::Java | Language::Kotlin) => None,
-            _ => Some(entry),
-        }
     }
 }
 

@@ -200,7 +200,7 @@ fn what_is_unsupported_or_broken_is_refused_by_name() {
         (
             "<solutions>",
             &"<a>".repeat(50_000),
-            "nested more than 64 deep",
+            "problem.xml: expected 'a' tag",
         ),
         ("1500", "soon", "\"soon\" in <time-limit>"),
         ("</problem>", "", "problem.xml: the root node"),

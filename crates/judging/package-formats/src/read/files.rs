@@ -76,6 +76,14 @@ pub fn headers(folder: &Path) -> Result<BTreeMap<PathBuf, Vec<u8>>> {
     Ok(headers)
 }
 
+pub fn existing(path: PathBuf) -> Option<PathBuf> {
+    if path.exists() {
+        Some(path)
+    } else {
+        None
+    }
+}
+
 pub fn has_ending(path: &Path, endings: &[&str]) -> bool {
     let ending = path.extension().unwrap_or_default();
     endings.iter().any(|it| ending.eq_ignore_ascii_case(it))

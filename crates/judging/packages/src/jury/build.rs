@@ -56,10 +56,8 @@ impl Builder {
     fn program(&self, source: &Source, memory_mib: u64) -> Result<Program, CompileError> {
         // The compiler is confined only where it can be, since it builds the user's own code too.
         self.confinement.check().map_err(std::io::Error::other)?;
-        let mut source = Source {
-            stack_mib: Some(memory_mib),
-            ..source.clone()
-        };
+        let mut source = source.clone();
+        source.options.stack_mib = Some(memory_mib);
         let compiled = match self.compiler.compile(&source) {
             Err(CompileError::Rejected(said))
                 if self.may_be_python_2 && said.contains(SIGN_OF_PYTHON_2) =>
@@ -87,10 +85,11 @@ impl Jury {
     ) -> Result<Program, CompileError> {
         let package = &self.package;
         let mut source = package.includes.added_to(source);
-        source.build_limits = package.limits.build;
+        source.options.limits = package.limits.build;
         // Only the user's own source has headers beside it, which may be in the package.
-        if source.header_folders.is_empty() {
-            source.hidden = Vec::from_iter(self.archive_file().chain([package.root.clone()]));
+        if source.options.header_folders.is_empty() {
+            source.options.hidden =
+                Vec::from_iter(self.archive_file().chain([package.root.clone()]));
         }
         let program = self.builder.with_own_files(&source, memory_mib)?;
         Ok(program.hiding(self.secrets().chain([package.root.clone()])))

@@ -78,6 +78,8 @@ fn code(verdict: Verdict) -> &'static str {
 fn parse(output: &str) -> Option<(Verdict, f64)> {
     let (code, score) = output.split_whitespace().collect_tuple()?;
     let (_, verdict) = CODES.iter().find(|(it, _)| *it == code)?;
-    let score: f64 = score.parse().ok()?;
-    score.is_finite().then_some((*verdict, score))
+    match score.parse::<f64>() {
+        Ok(score) if score.is_finite() => Some((*verdict, score)),
+        _ => None,
+    }
 }

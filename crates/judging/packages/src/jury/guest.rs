@@ -9,18 +9,18 @@ use package_formats::grading::{Games, Grading};
 use package_formats::{Format, Severity, Submission, Topic};
 use runner::text::shown;
 use runner::{CaseText, Limits, Outcome, Program, Report, Unjudged, Verdict};
-use toolchains::{Language, Source};
+use toolchains::{BuildOptions, Language};
 use trial::{Overall, Playable, Sink, Trial, TrialOptions};
 
 use super::teller::Teller;
-use super::twins::Memory;
+use super::twins::TwinGames;
 use super::Jury;
 use crate::event::Event;
 
 /// What the games of the guest share.
 struct GuestGames {
     jury: Jury,
-    memory: Memory,
+    twin_games: TwinGames,
     /// For each case.
     outcomes: Vec<OnceLock<Outcome>>,
 }
@@ -61,7 +61,7 @@ impl Jury {
             )
         };
         let games = Arc::new(GuestGames {
-            memory: self.twins.memory(self.options.saves_all),
+            twin_games: self.twins.games(self.options.saves_all),
             outcomes: vec![OnceLock::new(); self.package.cases.len()],
             jury: self,
         });
@@ -79,18 +79,23 @@ impl Jury {
 
     fn guest(&self, command: &[OsString], teller: &mut Teller) -> Result<Program> {
         let (name, arguments) = command.split_first().context("the command is empty")?;
-        let (path, online_judge) = (Path::new(name), self.package.format == Format::Polygon);
+        let path = Path::new(name);
+        let options = BuildOptions {
+            online_judge: self.package.format == Format::Polygon,
+            ..BuildOptions::default()
+        };
         // A bare name is a command, even beside a folder of that name.
         let is_folder = path.is_dir() && path.file_name() != Some(name);
         let source = match self.submission_at(name) {
             Some(submission) => Some(submission.source.clone()),
             None if is_folder || (path.is_file() && Language::of_file(path, b"").is_some()) => {
                 let path = path::absolute(path)?;
-                Some(Source {
-                    online_judge,
+                let mut source = package_formats::source(&path)?;
+                source.options = BuildOptions {
                     header_folders: path.parent().into_iter().map(PathBuf::from).collect(),
-                    ..package_formats::source(&path)?
-                })
+                    ..options.clone()
+                };
+                Some(source)
             }
             None => None,
         };
@@ -107,10 +112,6 @@ impl Jury {
             }
             _ => {
                 let compiler = &self.builder.compiler;
-                let options = Source {
-                    online_judge,
-                    ..Source::default()
-                };
                 let program = compiler.resolve_with(name, self.memory_mib(), options);
                 let hidden = self.secrets().chain(self.parts_but_for(command)?);
                 program.map(|it| it.hiding(hidden))
@@ -203,7 +204,9 @@ impl Playable for GuestCase {
     fn play(&self, guest: &Program, limits: Limits) -> Result<Report, Unjudged> {
         let (games, index) = (&*self.games, self.index);
         let play = || games.jury.play(index, guest, limits);
-        let report = games.jury.scored(index, games.memory.once(index, play)?)?;
+        let report = games
+            .jury
+            .scored(index, games.twin_games.once(index, play)?)?;
         games.outcomes[index].get_or_init(|| report.outcome.clone());
         Ok(report)
     }

@@ -56,7 +56,7 @@ impl Jury {
         let interactor = validation
             .interactor
             .as_ref()
-            .map(|it| (&it.files, &it.version));
+            .map(|it| (&it.files, &it.options.version));
         let key = (&main, interactor, validation.passes, &input);
         let folder = self.builder.compiler.cached(key, |folder| {
             let answer = folder.join(PRINTED);

@@ -13,31 +13,21 @@ use runner::{Report, Unjudged};
 pub struct Twins {
     /// For each case, the first that is the same.
     first: Vec<usize>,
-    /// For each case, whether a later one is the same.
-    is_repeated: Vec<bool>,
 }
 
 impl Twins {
     pub fn among(cases: &[Case]) -> Self {
-        let (mut seen, mut is_repeated) = (HashMap::new(), vec![false; cases.len()]);
-        let first_like = |(index, case): (usize, _)| {
-            let Case {
-                input,
-                answer,
-                files,
-                ..
-            }: &Case = case;
-            let Some(input) = identity(input) else {
+        let mut seen = HashMap::new();
+        let first_like = |(index, case): (usize, &Case)| {
+            let Some(input) = identity(&case.input) else {
                 return index;
             };
-            let others = [answer, files].map(|path| path.as_deref().and_then(identity));
-            let key = (input, others, &case.arguments, &case.output_validator_flags);
-            let first = *seen.entry(key).or_insert(index);
-            is_repeated[first] |= first != index;
-            first
+            let others = [&case.answer, &case.files].map(|path| path.as_deref().and_then(identity));
+            let words = [&case.arguments, &case.output_validator_flags].map(Vec::clone);
+            *seen.entry((input, others, words)).or_insert(index)
         };
         let first = cases.iter().enumerate().map(first_like).collect();
-        Self { first, is_repeated }
+        Self { first }
     }
 
     pub fn first(&self, case: usize) -> usize {
@@ -50,24 +40,26 @@ impl Twins {
     }
 
     /// A place for one solution's games. It keeps an accepted game's transcript only if told to.
-    pub fn memory(&self, keeps_all: bool) -> Memory {
-        let slot = |&is_repeated: &bool| is_repeated.then(Mutex::default);
-        Memory {
+    pub fn games(&self, keeps_all: bool) -> TwinGames {
+        let repeated = self.first.iter().duplicates();
+        TwinGames {
             first: self.first.clone(),
-            slots: self.is_repeated.iter().map(slot).collect(),
+            slots: repeated.map(|&case| (case, Mutex::default())).collect(),
             keeps_all,
         }
     }
 }
 
 /// One solution's games on the cases that have twins.
-pub struct Memory {
+#[derive(Default)]
+pub struct TwinGames {
     first: Vec<usize>,
-    slots: Vec<Option<Mutex<Option<Box<Report>>>>>,
+    /// By the first of the twins.
+    slots: HashMap<usize, Mutex<Option<Report>>>,
     keeps_all: bool,
 }
 
-impl Memory {
+impl TwinGames {
     pub fn has(&self, case: usize) -> bool {
         self.slot(case).is_some_and(|slot| slot.is_some())
     }
@@ -90,12 +82,12 @@ impl Memory {
         } else {
             report.try_clone()?
         };
-        *slot = Some(Box::new(copy));
+        *slot = Some(copy);
         Ok(report)
     }
 
-    fn slot(&self, case: usize) -> Option<MutexGuard<'_, Option<Box<Report>>>> {
-        let slot = self.slots[self.first[case]].as_ref()?;
+    fn slot(&self, case: usize) -> Option<MutexGuard<'_, Option<Report>>> {
+        let slot = self.slots.get(&self.first[case])?;
         Some(slot.lock().unwrap_or_else(PoisonError::into_inner))
     }
 }

@@ -282,10 +282,7 @@ impl Reader<'_> {
     }
 
     fn case(&mut self, input: PathBuf, group: &GroupYaml) -> Result<Case> {
-        let beside = |ending| {
-            let path = input.with_extension(ending);
-            path.exists().then_some(path)
-        };
+        let beside = |ending| files::existing(input.with_extension(ending));
         let settings = match beside("yaml") {
             Some(file) => self.settings(&file)?.below(group),
             None => group.clone(),

@@ -161,7 +161,11 @@ pub fn best_score(problem: &Problem, root: &Group) -> Option<f64> {
         Some(Objective::Min) => *range.start(),
         _ => *range.end(),
     };
-    best.is_finite().then_some(best)
+    if best.is_finite() {
+        Some(best)
+    } else {
+        None
+    }
 }
 
 fn legacy_method(settings: &GroupYaml) -> Result<Method> {

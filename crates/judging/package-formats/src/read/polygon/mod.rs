@@ -20,7 +20,6 @@ use programs::Programs;
 use xml::Element;
 
 const FILE: &str = "problem.xml";
-const MAX_DEPTH: usize = 64;
 
 pub fn is_at(root: &Path) -> bool {
     root.join(FILE).is_file()
@@ -28,10 +27,6 @@ pub fn is_at(root: &Path) -> bool {
 
 pub fn read(root: &Path) -> Result<Package> {
     let text = files::text(&root.join(FILE))?.unwrap_or_default();
-    ensure!(
-        xml::depth(&text) <= MAX_DEPTH,
-        "{FILE} is nested more than {MAX_DEPTH} deep"
-    );
     let document = Document::parse(&text).context(FILE)?;
     read_problem(root, Element(document.root_element())).context(FILE)
 }

@@ -32,13 +32,13 @@ impl<'a> Programs<'a> {
         let element = owner.one("source")?;
         let path = files::inside(self.root, element.required("path")?)?;
         let mut source = files::source(&path)?;
-        source.online_judge = true;
+        source.options.online_judge = true;
         let Some(language) = source.language() else {
             return Ok(source);
         };
         let (language, version) = declared(language, element.attribute("type").unwrap_or_default());
         source.language = Some(language);
-        source.version = version.map(str::to_owned);
+        source.options.version = version.map(str::to_owned);
         source.entry = source
             .files
             .keys()

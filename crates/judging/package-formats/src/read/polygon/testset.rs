@@ -49,7 +49,7 @@ pub fn read(root: &Path, testset: Element, is_percent: bool, validators: usize) 
         let flags = validator_flags(Some("tests"), Some(tests[number - 1].group));
         Ok(Case {
             input: files::inside(root, &name)?,
-            answer: answer.is_file().then_some(answer),
+            answer: files::existing(answer),
             input_validator_flags: vec![flags; validators],
             name,
             ..Case::default()

@@ -52,17 +52,3 @@ impl<'a> Element<'a> {
         self.0.tag_name().name()
     }
 }
-
-/// How deeply the elements in `text` nest, or more. The parser takes stack for each level.
-pub fn depth(text: &str) -> usize {
-    let (mut depth, mut deepest) = (0_usize, 0);
-    for tag in text.split('<').skip(1) {
-        if tag.starts_with('/') {
-            depth = depth.saturating_sub(1);
-        } else if !tag.starts_with(['!', '?']) && !tag.contains("/>") {
-            depth += 1;
-            deepest = deepest.max(depth);
-        }
-    }
-    deepest
-}

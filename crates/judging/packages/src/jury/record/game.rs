@@ -28,7 +28,7 @@ impl Record<'_> {
         round
             .relay
             .tell(Event::Running(self.submission.path.clone()))?;
-        let played = self.memory.once(case, || {
+        let played = self.twin_games.once(case, || {
             let limit = round.limits.cpu_time;
             match self.jury.upper_bound(limit) {
                 Some(bound) if self.owes_margin(case, round) => {
@@ -47,7 +47,7 @@ impl Record<'_> {
         program: &Program,
         round: &Round,
     ) -> Result<bool> {
-        if self.memory.has(case) {
+        if self.twin_games.has(case) {
             return self.play(case, program, round).map(|()| true);
         }
         let time = round.limits.cpu_time;
@@ -55,7 +55,7 @@ impl Record<'_> {
         match self.jury.play(case, program, limits.with_wall_time(time)) {
             Ok(report) if is_timeout(&report) => Ok(false),
             played => {
-                let played = self.memory.once(case, || played);
+                let played = self.twin_games.once(case, || played);
                 self.keep(case, played, round).map(|()| true)
             }
         }

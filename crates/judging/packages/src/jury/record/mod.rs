@@ -15,7 +15,7 @@ use toolchains::CompileError;
 use trial::Archive;
 
 use super::teller::Relay;
-use super::twins::Memory;
+use super::twins::TwinGames;
 use super::{Depth, Jury};
 use crate::event::{Event, Game, LabelStatus, Row};
 
@@ -38,7 +38,7 @@ pub struct Record<'a> {
     /// Once it is known: the program, or how the submission stands without one.
     program: Option<Result<Program, LabelStatus>>,
     archive: Option<Archive>,
-    memory: Memory,
+    twin_games: TwinGames,
     games: Vec<Option<Game>>,
     evidence: Vec<Option<Evidence>>,
     /// Of the games that have a verdict. One that was stopped for its time has the longest there is.
@@ -64,7 +64,7 @@ impl<'a> Record<'a> {
             has_score_file: false,
             program: None,
             archive: None,
-            memory: jury.twins.memory(jury.options.saves_all),
+            twin_games: jury.twins.games(jury.options.saves_all),
             games: (0..cases).map(|_| None).collect(),
             evidence: vec![None; cases],
             times: vec![None; cases],
@@ -132,7 +132,7 @@ impl<'a> Record<'a> {
             _ => Vec::new(),
         };
         self.status = Some(status.clone());
-        self.memory = self.jury.twins.memory(false);
+        self.twin_games = TwinGames::default();
         round.relay.tell(Event::Settled(Box::new(Row {
             path: self.submission.path.clone(),
             label: self.submission.label.name.clone(),
