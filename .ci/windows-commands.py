@@ -2,9 +2,11 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
+from http.client import HTTPConnection
 from pathlib import Path
 
 BINARIES, POWERSHELL = Path(sys.argv[1]), sys.argv[2]
@@ -109,6 +111,23 @@ def check_that_powershell_reproduces_a_failure():
     print("PowerShell reads", line, flush=True)
 
 
+def check_that_listen_writes_a_package():
+    Path("a contest").mkdir()
+    command = ["wine", XTASK, "listen", "--once", "--port", "0"]
+    with subprocess.Popen(command, cwd="a contest", stderr=subprocess.PIPE, text=True) as listener:
+        try:
+            port = re.search(r"port (\d+)", listener.stderr.readline())[1]
+            problem = {"name": "A. Square", "url": "u", "tests": [{"input": "7\n", "output": "49\n"}]}
+            connection = HTTPConnection("127.0.0.1", int(port), timeout=60)
+            connection.request("POST", "/", json.dumps(problem), {"Content-Type": "application/json"})
+            assert connection.getresponse().status == 200
+            assert listener.wait(60) == 0
+        finally:
+            listener.kill()
+    assert "fn main" in Path("a contest/src/bin/a.rs").read_text()
+    expect(0, "AC", "--case", r"a contest\testcases\a", *AMPLE, "--", SQUARE)
+
+
 with tempfile.TemporaryDirectory(prefix="with spaces ") as folder:
     os.chdir(folder)
     for name, text in FILES.items():
@@ -119,3 +138,4 @@ with tempfile.TemporaryDirectory(prefix="with spaces ") as folder:
     check_verdicts()
     check_that_the_answer_is_safe()
     check_that_powershell_reproduces_a_failure()
+    check_that_listen_writes_a_package()

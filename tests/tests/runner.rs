@@ -253,7 +253,8 @@ fn memory_counts_when_it_is_touched() {
     expect("reserve-1-gib", AMPLE, Accepted);
     let roomy = Limits::new(AMPLE.cpu_time, 128);
     let peak_mib = expect("touch-100-mib", roomy, Accepted).peak_kib.unwrap() / 1024;
-    assert!((99..110).contains(&peak_mib), "{peak_mib}");
+    // Under Wine an empty program takes 11 MiB.
+    assert!((99..120).contains(&peak_mib), "{peak_mib}");
     if SEES_ALL {
         expect("hold-40-mib-twice", AMPLE, MemoryLimitExceeded);
     }

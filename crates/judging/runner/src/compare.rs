@@ -89,6 +89,9 @@ impl Comparison {
                 (None, None) => return None,
                 (Some((_, right)), Some((_, found))) if self.matches(right, found) => continue,
                 (Some((_, right)), None) => {
+                    // A missing line is better named by its first word than by the break before it.
+                    let mut rest = [right].into_iter().chain(wanted.map(|(_, it)| it));
+                    let right = rest.find(|it| !is_space(it[0])).unwrap_or(right);
                     return Some(format!("expected {}, but the output ended", quoted(right)));
                 }
                 (right, Some((offset, found))) => {
@@ -207,6 +210,7 @@ mod tests {
                 "line 1, token 1: expected `Yes`, found `YES`",
             ),
             (lines, "1 2\n3\n", "1 2\r\n3", ""),
+            (lines, "1\n2\n", "1\n", "expected `2`, but the output ended"),
             (
                 lines,
                 "1\n",

@@ -14,6 +14,8 @@ use crate::verdict::{Fault, Verdict};
 
 /// How often to look for an exit that is probably under way.
 const EXIT_TICK: Duration = Duration::from_micros(100);
+/// Samples start this close and spread out, or a quick program would end unmeasured.
+const FIRST_TICK: Duration = Duration::from_micros(300);
 /// How long the dialogue must be silent before a blocked contestant is called idle.
 const SILENCE_BEFORE_IDLE: Duration = Duration::from_millis(150);
 /// At the wall-clock limit, a shorter silence than this is only a pause in the dialogue.
@@ -29,6 +31,7 @@ pub(crate) struct LimitedProgram {
     limits: Limits,
     silence: Duration,
     last_sample: Instant,
+    tick: Duration,
 }
 
 impl LimitedProgram {
@@ -49,6 +52,7 @@ impl LimitedProgram {
             limits,
             silence: Duration::ZERO,
             last_sample: Instant::now(),
+            tick: FIRST_TICK,
         })
     }
 
@@ -58,7 +62,7 @@ impl LimitedProgram {
         if is_exiting {
             EXIT_TICK
         } else {
-            TICK
+            self.tick
         }
     }
 
@@ -98,7 +102,7 @@ impl LimitedProgram {
         if let OpponentState::Stopping(stop) = opponent {
             return Ok(Some(stop.clone()));
         }
-        let is_due = self.last_sample.elapsed() >= TICK;
+        let is_due = self.last_sample.elapsed() >= self.tick;
         if (is_due || self.program.has_closed_output()) && self.program.process.has_exited()? {
             return Ok(Some(Stop::Exited));
         }
@@ -111,6 +115,7 @@ impl LimitedProgram {
             None => self.idleness(*opponent == OpponentState::Starved),
         };
         self.last_sample = Instant::now();
+        self.tick = TICK.min(2 * self.tick);
         Ok(stop)
     }
 
