@@ -10,6 +10,7 @@ mod messages;
 mod new;
 mod own_case;
 mod project;
+mod shell;
 mod test;
 
 use std::process::ExitCode;

@@ -7,7 +7,7 @@ use anyhow::{anyhow, ensure, Context, Result};
 use runner::{
     Checker, Comparison, FileJudge, Interactor, Markers, Program, Style, JUDGE_MEMORY_MIB,
 };
-use toolchains::Compiler;
+use toolchains::{command, Compiler};
 
 use super::flags::{Flags, NO_CHECKER};
 use super::wording::advice;
@@ -42,7 +42,7 @@ pub fn from_flag(flag: &str, value: Option<&str>, flags: &Flags) -> Result<Optio
                 flags,
             );
         }
-        let words = shlex::split(text).context("it has an unclosed quote")?;
+        let words = command::split(text).context("it has an unclosed quote")?;
         from_words(
             &Vec::from_iter(words.into_iter().map(OsString::from)),
             JUDGE_MEMORY_MIB,

@@ -1,15 +1,14 @@
 //! What a report says in terms of flags: the command that plays a case again, and advice.
 
-use std::env;
 use std::path::Path;
 use std::time::Duration;
 
 use clap::ValueEnum;
-use itertools::Itertools;
 use report::Wording;
 use runner::Remedy;
 
 use super::Args;
+use crate::shell;
 
 impl Wording for Args {
     fn replay(&self, name: &str, saved: Option<&Path>) -> String {
@@ -49,8 +48,7 @@ pub fn advice(remedy: Remedy) -> String {
 
 /// The shell command that plays `case` alone, as `args` played it.
 pub fn command(args: &Args, case: Option<&Path>) -> String {
-    let mut words = own_invocation();
-    words.push("judge".to_owned());
+    let mut words = vec!["judge".to_owned()];
     words.extend(args.problem.clone());
     let path = |path: &Path| path.display().to_string();
     let seconds = |limit: Duration| limit.as_secs_f64().to_string();
@@ -98,26 +96,5 @@ pub fn command(args: &Args, case: Option<&Path>) -> String {
         words.push("--".to_owned());
         words.extend(args.command.iter().map(|word| word.display().to_string()));
     }
-    words.iter().map(|word| quoted(word)).join(" ")
-}
-
-/// `word` for a shell. `printf` writes its control characters, which a terminal would obey.
-pub fn quoted(word: &str) -> String {
-    if !word.contains(|it: char| it.is_control() && it != '\n') {
-        // Only a NUL cannot be quoted.
-        return shlex::try_quote(word).unwrap_or_default().into_owned();
-    }
-    let octal = word.bytes().map(|byte| format!("\\{byte:03o}")).join("");
-    format!("\"$(printf '{octal}')\"")
-}
-
-/// The words that started this program.
-pub fn own_invocation() -> Vec<String> {
-    if env::var("CARGO_PKG_NAME").is_ok_and(|package| package == env!("CARGO_PKG_NAME")) {
-        return vec!["cargo".to_owned(), "xtask".to_owned()];
-    }
-    env::args_os()
-        .take(1)
-        .map(|program| program.display().to_string())
-        .collect()
+    shell::own_command(words)
 }

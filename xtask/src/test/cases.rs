@@ -140,11 +140,14 @@ fn nearby(files: CaseFiles) -> CaseFiles {
     }
 }
 
+/// How a case is matched, and whether it has an answer.
+type JudgeKey = (Option<Matching>, bool);
+
 /// Makes one judge for each way of matching, since a judge is tried on garbage when first used.
 struct Judges<'a> {
     solution: &'a Solution<'a>,
     flags: &'a Flags,
-    made: Vec<((Option<Matching>, bool), Arc<FileJudge>)>,
+    made: Vec<(JudgeKey, Arc<FileJudge>)>,
 }
 
 impl Judges<'_> {

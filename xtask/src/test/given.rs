@@ -11,6 +11,7 @@ use clap::{Arg, ArgMatches, Args as _, Command, FromArgMatches};
 use contest::ProblemFile;
 use runner::text::{quoted, shown};
 use serde_json::Value;
+use toolchains::command;
 
 use super::args::{Args, Play};
 use crate::judge::flags::{rules, NO_CHECKER};
@@ -175,7 +176,7 @@ fn anchored(flag: &Arg, value: &str, folder: &Path) -> OsString {
     match kind {
         "PROGRAM" if value == NO_CHECKER => value.into(),
         "PROGRAM" if !folder.join(value).is_file() => {
-            let Some(words) = shlex::split(value) else {
+            let Some(words) = command::split(value) else {
                 return value.into();
             };
             let words = words.into_iter().map(|word| match folder.join(&word) {
@@ -183,7 +184,7 @@ fn anchored(flag: &Arg, value: &str, folder: &Path) -> OsString {
                 _ => word,
             });
             let words: Vec<_> = words.collect();
-            shlex::try_join(words.iter().map(String::as_str)).map_or(value.into(), OsString::from)
+            command::join(&words).map_or(value.into(), OsString::from)
         }
         "PROGRAM" | "FILE_OR_DIR" | "DIR" => folder.join(value).into(),
         _ => value.into(),

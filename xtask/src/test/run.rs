@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{ensure, Result};
 use bundler::{Binary, Bundle, Compiled, Project, Purpose};
-use itertools::Itertools;
 use report::{Line, Tone, TrialPrinter, Wording};
 use runner::text::shown;
 use runner::{Program, Remedy, Unjudged};
@@ -15,10 +14,10 @@ use super::given::Given;
 use super::panics::{panic_in, Places};
 use super::watch::Watch;
 use super::{cases, tell_error};
-use crate::clipboard;
 use crate::judge::{wording, Fixtures};
 use crate::messages::{near, tell};
 use crate::project::{own_problem, solution_of, Upload};
+use crate::{clipboard, shell};
 
 /// So many failures are played again with checks. A slow solution may fail hundreds, each slowly.
 const MAX_REPLAYS: usize = 5;
@@ -76,7 +75,7 @@ impl<'a> Run<'a> {
             &flags.reference,
         ];
         for program in programs.into_iter().flatten() {
-            let words = shlex::split(program).unwrap_or_default();
+            let words = toolchains::command::split(program).unwrap_or_default();
             let files = words.iter().chain([program]).map(Path::new);
             files
                 .filter(|it| it.is_file())
@@ -270,9 +269,8 @@ impl<'a> Run<'a> {
 
 impl Wording for Run<'_> {
     fn replay(&self, name: &str, saved: Option<&Path>) -> String {
-        let mut words = wording::own_invocation();
         let source = near(self.upload.request.binary().target.src_path.as_ref());
-        words.extend(["test".to_owned(), source.display().to_string()]);
+        let mut words = vec!["test".to_owned(), source.display().to_string()];
 
         // By its name, a suite's case keeps its own limit and way of matching.
         let listed = self.fixtures.cases.iter().find(|case| case.name() == name);
@@ -283,7 +281,7 @@ impl Wording for Run<'_> {
         };
         let flags = self.given.for_one_case(case);
         words.extend(flags.iter().map(|it| it.display().to_string()));
-        words.iter().map(|word| wording::quoted(word)).join(" ")
+        shell::own_command(words)
     }
 
     fn advice(&self, remedy: Remedy) -> String {

@@ -12,6 +12,7 @@
 #![warn(missing_docs)]
 
 mod build;
+pub mod command;
 mod go;
 mod inputs;
 mod interpreted;

@@ -53,7 +53,7 @@ impl Toolchain {
         let mut words = if Path::new(command).is_file() {
             vec![command.to_owned()]
         } else {
-            shlex::split(command)?
+            crate::command::split(command)?
         };
         let first_flag = words.iter().position(|word| word.starts_with(['-', '@']));
         let flags = words.split_off(first_flag.unwrap_or(words.len()));
