@@ -70,9 +70,12 @@ fn judge_contestant(args: &Args) -> Result<Overall> {
     let contestant = if args.command.is_empty() {
         solver = crate::project::compiled_solver(fixtures.name)
             .context("no COMMAND follows `--`, and our own solver could not be built")?;
-        Program::new(solver.executable())
-            .in_fresh_folder()
-            .confined(flags.confinement())
+        Program::new(toolchains::with_stack(
+            &solver.executable(),
+            fixtures.limits.memory_mib,
+        )?)
+        .in_fresh_folder()
+        .confined(flags.confinement())
     } else {
         programs::from_words(&args.command, fixtures.limits.memory_mib, flags)?
     };

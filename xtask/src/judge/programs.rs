@@ -7,7 +7,7 @@ use anyhow::{anyhow, ensure, Context, Result};
 use runner::{
     Checker, Comparison, FileJudge, Interactor, Markers, Program, Style, JUDGE_MEMORY_MIB,
 };
-use toolchains::{command, Compiler};
+use toolchains::{command, with_stack, Compiler};
 
 use super::flags::{Flags, NO_CHECKER};
 use super::wording::advice;
@@ -18,6 +18,7 @@ pub fn from_words(words: &[OsString], memory_mib: u64, flags: &Flags) -> Result<
     let (name, arguments) = words.split_first().context("it is empty")?;
     let program = || {
         let built = built_by_cargo(name.as_ref())?;
+        let built = built.map(|it| with_stack(&it, memory_mib)).transpose()?;
         let compiler = Compiler::in_user_cache().confined(flags.confinement());
         let program =
             compiler.resolve(built.as_ref().map_or(name, |it| it.as_os_str()), memory_mib);

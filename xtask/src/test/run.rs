@@ -7,6 +7,7 @@ use bundler::{Binary, Bundle, Compiled, Project, Purpose};
 use report::{Line, Tone, TrialPrinter, Wording};
 use runner::text::shown;
 use runner::{Program, Remedy, Unjudged};
+use toolchains::{command, with_stack};
 use trial::{Event, Origin, Overall, Summary};
 
 use super::args::{Args, Play};
@@ -75,7 +76,7 @@ impl<'a> Run<'a> {
             &flags.reference,
         ];
         for program in programs.into_iter().flatten() {
-            let words = toolchains::command::split(program).unwrap_or_default();
+            let words = command::split(program).unwrap_or_default();
             let files = words.iter().chain([program]).map(Path::new);
             files
                 .filter(|it| it.is_file())
@@ -149,12 +150,13 @@ impl<'a> Run<'a> {
         self.upload.request.binary().name()
     }
 
-    fn contestant(&self, compiled: &Compiled) -> Program {
+    fn contestant(&self, compiled: &Compiled) -> Result<Program> {
+        let executable = with_stack(&compiled.executable(), self.fixtures.limits.memory_mib)?;
         // A backtrace names no line of the user's, and would push the panic out of sight.
-        Program::new(compiled.executable())
+        Ok(Program::new(executable)
             .without_env(["RUST_BACKTRACE"])
             .in_fresh_folder()
-            .confined(self.play.flags.confinement())
+            .confined(self.play.flags.confinement()))
     }
 
     fn hold_trial(
@@ -201,7 +203,7 @@ impl<'a> Run<'a> {
         };
         let summary = self
             .fixtures
-            .hold_trial(self.contestant(compiled), flags, &mut sink)?;
+            .hold_trial(self.contestant(compiled)?, flags, &mut sink)?;
         Ok((summary, failures))
     }
 
@@ -213,7 +215,7 @@ impl<'a> Run<'a> {
             return Ok(());
         };
         let secrets = runner::case_secrets(self.fixtures.cases.iter().filter_map(|it| it.files()));
-        let contestant = self.contestant(&compiled).hiding(secrets);
+        let contestant = self.contestant(&compiled)?.hiding(secrets);
         let places = Places::new(bundle, self.name());
         let mut shown_panics = Vec::new();
         for failure in failures.iter().take(MAX_REPLAYS) {

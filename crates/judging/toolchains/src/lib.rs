@@ -22,6 +22,7 @@ mod native;
 mod resolve;
 mod script;
 mod source;
+mod stack;
 mod toolchain;
 
 use std::hash::Hash;
@@ -40,7 +41,10 @@ pub use language::Language;
 use language::Recipe;
 use script::{make_executable, write_executable};
 pub use source::{BuildOptions, Source};
+pub use stack::with_stack;
 use toolchain::Toolchains;
+
+const USUAL_STACK_MIB: u64 = 256;
 
 /// Why source code did not become a program.
 #[derive(Debug, thiserror::Error)]
@@ -211,7 +215,13 @@ impl Compiler {
             confinement: self.confinement,
         };
         let runtime = match language.row().recipe {
-            Recipe::Gcc | Recipe::Rustc => Runtime::Direct(Program::new(native::build(&build)?)),
+            Recipe::Gcc | Recipe::Rustc => {
+                let stack_mib = options.stack_mib.unwrap_or(USUAL_STACK_MIB);
+                Runtime::Direct(Program::new(with_stack(
+                    &native::build(&build)?,
+                    stack_mib,
+                )?))
+            }
             Recipe::Go => Runtime::Direct(Program::new(go::build(&build)?)),
             Recipe::Javac => Runtime::Jvm(jvm::java(&build)?),
             Recipe::Kotlinc => Runtime::Jvm(jvm::kotlin(&build)?),

@@ -13,7 +13,6 @@ use crate::{CompileError, Language};
 
 const HEADER_VARIABLES: [&str; 3] = ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"];
 const LOCAL_HEADERS: &str = "/usr/local/include";
-const USUAL_STACK_MIB: u64 = 256;
 /// What the first line of a bundle says before the year.
 const EDITION_MARK: &str = "Rust edition ";
 const OUTPUT: &str = "output.exe";
@@ -120,11 +119,6 @@ fn rustc_attempts(build: &Build) -> io::Result<Vec<Program>> {
     if build.options.online_judge {
         rustc = rustc.args(["--cfg", "ONLINE_JUDGE"]);
     }
-    if cfg!(windows) && build.toolchain.version.contains("-msvc") {
-        rustc = rustc.args([format!("-Clink-arg=/STACK:{}", stack_bytes(build))]);
-    } else if cfg!(windows) {
-        rustc = rustc.args([format!("-Clink-arg=-Wl,--stack,{}", stack_bytes(build))]);
-    }
     let text = fs::read(&build.units[0])?;
     let text = String::from_utf8_lossy(&text);
     let declared = build.options.version.as_deref().or(edition_in_title(&text));
@@ -158,9 +152,6 @@ fn gcc_attempts(build: &Build) -> io::Result<Vec<Program>> {
     }
     if build.options.online_judge {
         gcc = gcc.args(["-DONLINE_JUDGE"]);
-    }
-    if cfg!(windows) {
-        gcc = gcc.args([format!("-Wl,--stack,{}", stack_bytes(build))]);
     }
     for variable in HEADER_VARIABLES.into_iter().chain(["LIBRARY_PATH"]) {
         let folders = folders_in(variable);
@@ -206,11 +197,6 @@ fn searched_for_headers(build: &Build) -> Vec<PathBuf> {
     folders.extend(build.toolchain.flag_paths.iter().cloned());
     folders.push(LOCAL_HEADERS.into());
     folders
-}
-
-fn stack_bytes(build: &Build) -> u64 {
-    // The linkers take 32 bits.
-    build.options.stack_mib.unwrap_or(USUAL_STACK_MIB).min(2047) << 20
 }
 
 #[cfg(test)]

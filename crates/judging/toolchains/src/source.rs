@@ -39,7 +39,7 @@ pub struct BuildOptions {
     pub hidden: Vec<PathBuf>,
     /// What a step of the build may use, if not 60 s and 2 GiB.
     pub limits: Option<Limits>,
-    /// The stack in MiB, if not 256, on Windows, where it is fixed when a program is linked.
+    /// The stack in MiB, if not 256, on Windows, where it is fixed in the executable.
     pub stack_mib: Option<u64>,
 }
 
