@@ -99,16 +99,17 @@ impl Notices {
                             .map(str::to_owned),
                     );
                 } else if is_given && !words.is_empty() {
-                    match self.given.insert(words) {
-                        true => lines.extend(wanted.map(str::to_owned)),
-                        false => repeats_terms = true,
+                    if self.given.insert(words) {
+                        lines.extend(wanted.map(str::to_owned))
+                    } else {
+                        repeats_terms = true
                     }
                 }
             }
         }
-        lines.extend(
-            repeats_terms.then(|| "Its other terms are the same as those given above.".into()),
-        );
+        if repeats_terms {
+            lines.push("Its other terms are the same as those given above.".into());
+        }
         lines
     }
 }

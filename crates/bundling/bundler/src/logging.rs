@@ -74,7 +74,11 @@ pub fn outgrown(resolver: &Resolver, kept: &Kept) -> Option<Logging> {
     let needs_levels = is_lacking(MUTE_LOG)
         || is_lacking(MUTE_ENV_LOGGER)
         || is_mute && (words.contains("set_var") || has_logging_glob(resolver, kept));
-    needs_levels.then_some(Logging::Levels)
+    if needs_levels {
+        Some(Logging::Levels)
+    } else {
+        None
+    }
 }
 
 /// A name that is missing behind a glob looks like one of std's, so it would go unnoticed.

@@ -10,6 +10,7 @@ use program::tree::{Kind, Namespace, NodeId, Tree, WritingOut};
 use project::cargo::{CrateId, Setting};
 use project::origin::Origin;
 use prune::Kept;
+use syntax::macro_rules::{calls_in, definitions_in};
 use syntax::tokens::{anywhere, first_where, for_each_level, name_of, string_value, Shapes};
 
 use crate::findings::Findings;
@@ -96,31 +97,41 @@ fn check_split_cfgs(
     environments: &Environments,
     findings: &mut Findings,
 ) {
-    let by_macro = kept
-        .macro_calls
-        .iter()
-        .into_group_map_by(|call| call.definition);
-    for (definition, calls) in by_macro.into_iter().sorted_by_key(|it| it.0) {
-        let rules = &tree[definition].tokens;
-        let Some(name) = tree.macro_rules(definition).map(|it| &it.name) else {
-            continue;
-        };
+    let mut check = |name: &str, rules: &TokenStream, calls: Vec<(NodeId, &TokenStream)>| {
         if !anywhere(rules, |level, at| {
             level.is_word(at, "cfg") || level.is_word(at, "cfg_attr")
         }) {
-            continue;
+            return;
         }
-        for call in calls {
-            let caller = &tree[call.node];
-            if splits_a_cfg(&call.arguments, rules, &environments[&caller.krate]) {
+        for (caller, arguments) in calls {
+            if splits_a_cfg(arguments, rules, &environments[&tree[caller].krate]) {
                 let problem = format!("`{name}!` assembles a test of a feature or another cfg of cargo's from its arguments");
                 let edit =
                     "write the `cfg!(..)` or `#[cfg(..)]` whole, in the call or in the macro";
                 findings
                     .refusals
-                    .push(caller.origin.diagnostic(problem).with_edit(edit));
-                findings.macros_to_write_out.insert(name.clone());
+                    .push(tree[caller].origin.diagnostic(problem).with_edit(edit));
+                findings.macros_to_write_out.insert(name.to_owned());
             }
+        }
+    };
+    let by_macro = kept
+        .macro_calls
+        .iter()
+        .into_group_map_by(|call| call.definition);
+    for (id, calls) in by_macro.into_iter().sorted_by_key(|it| it.0) {
+        let name = tree.macro_rules(id).map_or("", |it| &it.name);
+        check(
+            name,
+            &tree[id].tokens,
+            calls.iter().map(|it| (it.node, &it.arguments)).collect(),
+        );
+    }
+    for &id in &kept.with_local_macros {
+        let calls = calls_in(&tree[id].tokens);
+        for (name, rules) in definitions_in(&tree[id].tokens) {
+            let of_this = calls.iter().filter(|it| it.0 == name);
+            check(&name, &rules, of_this.map(|it| (id, &it.1)).collect());
         }
     }
 }

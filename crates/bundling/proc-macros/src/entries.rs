@@ -49,7 +49,11 @@ impl Entry {
     /// The driver's match arm for it.
     pub(super) fn arm(&self) -> TokenStream {
         let (name, function, conditions) = (&self.name, &self.function, &self.conditions);
-        let options = (self.form == Form::Attribute).then(|| quote!(options,));
+        let options = if self.form == Form::Attribute {
+            quote!(options,)
+        } else {
+            quote!()
+        };
         quote!(#conditions #name => crate::#function(#options input),)
     }
 
@@ -57,7 +61,11 @@ impl Entry {
         let mut words = function.attrs.iter().find_map(|attribute| {
             let words = names_in(&attribute.meta.to_token_stream());
             let defines = words.first().is_some_and(|it| it.starts_with("proc_macro"));
-            defines.then(|| words.into_iter())
+            if defines {
+                Some(words.into_iter())
+            } else {
+                None
+            }
         })?;
         let own_name = name_of(&function.sig.ident);
         let (form, name) = match words.next()?.as_str() {

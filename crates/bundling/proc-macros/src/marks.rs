@@ -100,7 +100,9 @@ impl Marks {
             {
                 let known = editions.iter().find(|it| it.1 == edition).map(|it| it.0);
                 let span = known.unwrap_or_else(empty_span);
-                editions.extend(known.is_none().then_some((span, edition)));
+                if known.is_none() {
+                    editions.push((span, edition));
+                }
                 tree.set_span(span);
             }
             tree

@@ -111,7 +111,11 @@ impl Reader<'_> {
         let callee = before.ident(before.len().wrapping_sub(2)).map(name_of);
         let spelling = details.get(1).and_then(string_value).unwrap_or_default();
         let is_shown = !spelling.is_empty() && callee.is_some_and(|it| self.shows(&it, &contents));
-        let respelt = is_shown.then(|| spelling.parse().ok()).flatten();
+        let respelt = if is_shown {
+            spelling.parse().ok()
+        } else {
+            None
+        };
         Ok(Group::new(delimiter, respelt.unwrap_or(contents)).into())
     }
 

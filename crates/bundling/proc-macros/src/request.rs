@@ -117,7 +117,8 @@ impl Writer {
             }
             Ok(_) => Some("expr"),
             _ if syn::parse2::<syn::Type>(contents.clone()).is_ok() => Some("ty"),
-            _ => (syn::Pat::parse_multi.parse2(contents.clone()).is_ok()).then_some("pat"),
+            _ if syn::Pat::parse_multi.parse2(contents.clone()).is_ok() => Some("pat"),
+            _ => None,
         };
         let Some(kind) = kind.filter(|_| !self.is_in_fragment) else {
             return self.write(contents);

@@ -69,7 +69,7 @@ impl From<&syn::Path> for Path {
 
 impl ToTokens for Path {
     fn to_tokens(&self, tokens: &mut TokenStream) {
-        let root = self.is_global.then(|| quote!(::));
+        let root = if self.is_global { quote!(::) } else { quote!() };
         let segments = self.segments.iter().map(|name| ident_of(name));
         tokens.extend(quote!(#root #(#segments)::*));
     }
@@ -114,9 +114,10 @@ impl Import {
 
     /// Imports `path` under this name.
     pub fn named(name: &str, path: Path) -> Self {
-        let binding = match path.last_name() == name {
-            true => Binding::OwnName,
-            false => Binding::Renamed(name.to_owned()),
+        let binding = if path.last_name() == name {
+            Binding::OwnName
+        } else {
+            Binding::Renamed(name.to_owned())
         };
         Self { path, binding }
     }

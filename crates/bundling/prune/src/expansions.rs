@@ -62,9 +62,10 @@ impl<'a> Expansions<'a> {
     /// even at the price of keeping more, where expansions are that many times their macros' size.
     pub fn restore_calls(&mut self, follower: &mut Follower, max_growth: Option<usize>) {
         for (id, template) in std::mem::take(&mut self.spared) {
-            match self.is_needed(follower, template) {
-                true => self.keep_generated(follower, id),
-                false => self.spared.push((id, template)),
+            if self.is_needed(follower, template) {
+                self.keep_generated(follower, id)
+            } else {
+                self.spared.push((id, template))
             }
         }
         let calls = std::mem::take(&mut self.splittable).into_iter();
@@ -72,9 +73,10 @@ impl<'a> Expansions<'a> {
         for (definitions, calls) in by_macros.into_iter().sorted() {
             let restored = self.worth_restoring(follower, &definitions, &calls, max_growth);
             for call in calls {
-                match restored.contains(&call) {
-                    true => self.keep_as_written(follower, call),
-                    false => self.splittable.push(call),
+                if restored.contains(&call) {
+                    self.keep_as_written(follower, call)
+                } else {
+                    self.splittable.push(call)
                 }
             }
         }
@@ -104,7 +106,9 @@ impl<'a> Expansions<'a> {
         for &call in calls {
             let mut lost = Vec::new();
             if self.loses_only_templates(follower, call, &mut lost) {
-                complete.extend(lost.is_empty().then_some(call));
+                if lost.is_empty() {
+                    complete.insert(call);
+                }
                 free.push(call);
                 unused.extend(lost);
             }
@@ -122,9 +126,10 @@ impl<'a> Expansions<'a> {
             return calls.iter().copied().collect();
         }
         let call_size: usize = free.iter().map(|&id| size_of(&self.tree[id].tokens)).sum();
-        match self.size_written_out(follower, &free) > macro_size + call_size {
-            true => free.into_iter().collect(),
-            false => complete,
+        if self.size_written_out(follower, &free) > macro_size + call_size {
+            free.into_iter().collect()
+        } else {
+            complete
         }
     }
 

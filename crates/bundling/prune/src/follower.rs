@@ -106,6 +106,9 @@ impl<'a> Follower<'a> {
             self.keep_imports_of_unknowns(node.module, id);
         }
         let (references, mut walk) = (References::of_item(&node.tokens), Walk::default());
+        if references.defines_macro {
+            self.work.kept.with_local_macros.insert(id);
+        }
         self.follow(Viewpoint::of(id), &references, &mut walk);
         self.finish_walk(id, &references, walk);
     }

@@ -193,13 +193,18 @@ impl Subjects<'_> {
             return None;
         }
         if within.locals.declared.contains(&name_of(first)) {
-            return (path.segments.len() == 1 && path.leading_colon.is_none()).then(Vec::new);
+            let is_lone = path.segments.len() == 1 && path.leading_colon.is_none();
+            return if is_lone { Some(Vec::new()) } else { None };
         }
         let found =
             self.resolver
                 .resolve(Viewpoint::of(within.node), &path.into(), Namespace::Type);
         let is_local = |target: &Target| matches!(*target, Target::Node(id) if !self.resolver.tree.is_module(id));
         let is_certain = !found.targets.is_empty() && found.targets.iter().all(is_local);
-        (is_certain && found.members.is_empty()).then(|| found.nodes().collect())
+        if is_certain && found.members.is_empty() {
+            Some(found.nodes().collect())
+        } else {
+            None
+        }
     }
 }

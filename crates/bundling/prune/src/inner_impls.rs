@@ -37,9 +37,10 @@ impl<'a> InnerImpls<'a> {
             for &id in definitions {
                 let rules = tree.macro_rules(id).into_iter();
                 let mut bodies = rules.flat_map(|it| it.rules.bodies());
-                match bodies.any(|body| anywhere(body, starts_impl)) {
-                    true => drop(implementing.insert(name.clone())),
-                    false => others.push((name, names_in(&tree[id].tokens))),
+                if bodies.any(|body| anywhere(body, starts_impl)) {
+                    drop(implementing.insert(name.clone()))
+                } else {
+                    others.push((name, names_in(&tree[id].tokens)))
                 }
             }
         }
@@ -187,9 +188,10 @@ fn note_declaration(level: &[TokenTree], at: usize, locals: &mut Locals) {
             .rev()
             .take_while(|it| !ends_statement(it))
             .any(mentions_cfg);
-        match is_conditional {
-            true => locals.unknown.extend(name()),
-            false => locals.declared.extend(name()),
+        if is_conditional {
+            locals.unknown.extend(name())
+        } else {
+            locals.declared.extend(name())
         }
     } else if is_any(&["type", "mod"]) {
         locals.unknown.extend(name());

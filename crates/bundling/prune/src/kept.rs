@@ -38,6 +38,8 @@ pub struct Kept {
     pub callers: HashMap<NodeId, BTreeSet<Caller>>,
     /// The calls that stay as written, in bodies or among items.
     pub macro_calls: Vec<MacroCall>,
+    /// The items that define a macro inside themselves.
+    pub with_local_macros: BTreeSet<NodeId>,
     /// The crates that kept code needs and cannot have, each with the items that do.
     pub unavailable: BTreeMap<CrateId, BTreeSet<NodeId>>,
 }

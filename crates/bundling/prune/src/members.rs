@@ -180,9 +180,10 @@ impl<'a> Members<'a> {
 
     fn enable_impl(&mut self, work: &mut Worklist, id: NodeId) {
         // An inherent impl is kept only through its members.
-        match self.is_inherent(id) {
-            true => self.enable_members_of(work, id),
-            false => work.keep(id),
+        if self.is_inherent(id) {
+            self.enable_members_of(work, id)
+        } else {
+            work.keep(id)
         }
     }
 
@@ -310,9 +311,10 @@ impl<'a> Members<'a> {
             let traits = self.traits_with.get(name);
             traits.is_some_and(|all| all.contains(id))
         };
-        match declarers.iter().all(is_declared) {
-            true => declarers.iter().map(|&id| (id, name.clone())).collect(),
-            false => Vec::new(),
+        if declarers.iter().all(is_declared) {
+            declarers.iter().map(|&id| (id, name.clone())).collect()
+        } else {
+            Vec::new()
         }
     }
 }

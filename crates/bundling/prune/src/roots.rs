@@ -38,9 +38,10 @@ pub fn all(resolver: &Resolver) -> Vec<Root> {
                 requirements: Vec::new(),
             }),
             _ if is_code => {
-                let impls = match is_notable {
-                    true => inner_impls.requirements_in(id),
-                    false => Vec::new(),
+                let impls = if is_notable {
+                    inner_impls.requirements_in(id)
+                } else {
+                    Vec::new()
                 };
                 // `const _` without impls is there to be evaluated.
                 if impls.is_empty() && unnamed.binary_search(&id).is_ok() {

@@ -56,7 +56,11 @@ impl Templates {
         let ends = Ends::of(&flat_trees(&tree[id].tokens))?;
         let (end, original) = (ends.1.end(), items.get(&ends.1.end())?);
         let is_same = is_same_place(ends.0, original.0) && is_same_place(ends.1, original.1);
-        is_same.then_some(Template { definition, end })
+        if is_same {
+            Some(Template { definition, end })
+        } else {
+            None
+        }
     }
 }
 
@@ -111,7 +115,11 @@ impl Ends {
             first = brackets + 1;
         }
         let is_item = ITEM_KEYWORDS.iter().any(|word| item.is_word(first, word));
-        is_item.then(|| Self(item[first].span(), item[item.len() - 1].span()))
+        if is_item {
+            Some(Self(item[first].span(), item[item.len() - 1].span()))
+        } else {
+            None
+        }
     }
 }
 

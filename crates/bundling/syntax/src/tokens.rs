@@ -150,7 +150,11 @@ pub trait Shapes {
     fn macro_definition(&self, at: usize) -> Option<usize> {
         let is_definition = self.is_word(at, "macro_rules") && self.is_punct(at + 1, '!');
         let rules = at + 3 + usize::from(self.is_punct(at + 2, '$'));
-        (is_definition && self.group(rules).is_some()).then_some(rules)
+        if is_definition && self.group(rules).is_some() {
+            Some(rules)
+        } else {
+            None
+        }
     }
 
     /// `#[..]` or `#![..]`, as the position of the brackets.
@@ -158,7 +162,11 @@ pub trait Shapes {
         let brackets = at + 1 + usize::from(self.is_punct(at + 1, '!'));
         let is_attribute =
             self.is_punct(at, '#') && self.delimited(brackets, Delimiter::Bracket).is_some();
-        is_attribute.then_some(brackets)
+        if is_attribute {
+            Some(brackets)
+        } else {
+            None
+        }
     }
 
     /// Whether the `::` at this position starts a path, rather than continuing one.

@@ -85,7 +85,11 @@ fn length_of_visibility(level: &[TokenTree], at: usize) -> Option<usize> {
     }
     let length = 1 + usize::from(level.delimited(at + 1, Delimiter::Parenthesis).is_some());
     let keyword = at + length + usize::from(level.is_word(at + length, "unsafe"));
-    level.is_word(keyword, "impl").then_some(length)
+    if level.is_word(keyword, "impl") {
+        Some(length)
+    } else {
+        None
+    }
 }
 
 #[cfg(test)]

@@ -5,8 +5,8 @@ use cargo_metadata::Edition;
 use itertools::Itertools;
 use proc_macro2::{TokenStream, TokenTree};
 use program::tree::Tree;
-use syntax::macro_rules::{calls_in, nested_calls, Rules};
-use syntax::tokens::{anywhere, flat_trees, for_each_level, name_of, names_in, Shapes};
+use syntax::macro_rules::{calls_in, definitions_in, nested_calls, Rules};
+use syntax::tokens::{anywhere, flat_trees, name_of, names_in, Shapes};
 
 use super::audience::Audience;
 use super::Item;
@@ -110,14 +110,8 @@ impl<'a> Macros<'a> {
     fn around(tree: &'a Tree, item: &Item) -> Self {
         let mut local = Vec::new();
         if tree.macro_rules(item.id).is_none() {
-            for_each_level(item.before, &mut |level| {
-                for rules in (0..level.len()).filter_map(|at| level.macro_definition(at)) {
-                    let definition = level.ident(rules - 1).zip(level.group(rules));
-                    local.extend(
-                        definition.map(|(name, it)| (name_of(name), Rules::parse(&it.stream()))),
-                    );
-                }
-            });
+            let definitions = definitions_in(item.before).into_iter();
+            local.extend(definitions.map(|(name, rules)| (name, Rules::parse(&rules))));
         }
         Self { tree, local }
     }

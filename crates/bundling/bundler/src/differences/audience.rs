@@ -34,10 +34,59 @@ impl Audience<'_> {
         search.in_tokens(&flat_trees(code), false)
     }
 
+    /// Whether `source` stands anywhere in `code` that the judge may run.
+    pub fn may_run(&self, code: &TokenStream, source: Source) -> bool {
+        let level = flat_trees(code);
+        let mut at = 0;
+        while at < level.len() {
+            if let Some(end) = self.end_of_inert(&level, at) {
+                at = end;
+            } else if source(&level, at)
+                || level
+                    .group(at)
+                    .is_some_and(|it| self.may_run(&it.stream(), source))
+            {
+                return true;
+            } else {
+                at += 1;
+            }
+        }
+        false
+    }
+
     /// Whether the judge may compile an item under these `#[cfg]` attributes.
     pub fn may_compile(&self, conditions: &TokenStream) -> bool {
         let level = flat_trees(conditions);
         !(0..level.len()).any(|at| self.is_switched_off(&level, at))
+    }
+
+    /// The end of an attribute, or of code that the judge does not run, if that starts here.
+    fn end_of_inert(&self, level: &[TokenTree], at: usize) -> Option<usize> {
+        let is_block = |at| level.delimited(at, Delimiter::Brace).is_some();
+        if self.is_switched_off(level, at) {
+            let is_last = |&at: &usize| {
+                level.is_punct(at, ';')
+                    || level.is_punct(at, ',')
+                    || is_block(at) && !level.is_word(at + 1, "else")
+            };
+            return Some(
+                (at..level.len())
+                    .find(is_last)
+                    .map_or(level.len(), |last| last + 1),
+            );
+        }
+        if !level.is_word(at, "if") {
+            return level.attribute(at).map(|brackets| brackets + 1);
+        }
+        match level.macro_call(at + 1) {
+            Some((name, predicate))
+                if name == "cfg" && is_block(at + 4) && self.is_off(&predicate.stream()) =>
+            {
+                Some(at + 5)
+            }
+            _ if level.is_word(at + 1, "false") && is_block(at + 2) => Some(at + 3),
+            _ => None,
+        }
     }
 
     /// Whether a `#[cfg]` starts here that no judge meets.
@@ -107,7 +156,7 @@ impl Search<'_> {
 
     /// Looks at what starts at `at`, and also returns the position after that.
     fn at(self, level: &[TokenTree], at: usize, is_reported: bool) -> (Option<Span>, usize) {
-        if let Some(end) = self.end_of_inert(level, at) {
+        if let Some(end) = self.audience.end_of_inert(level, at) {
             return (None, end);
         }
         if let Some((variable, value)) = self.assignment(level, at) {
@@ -133,37 +182,6 @@ impl Search<'_> {
             contents.and_then(|it| self.in_tokens(&it, is_reported)),
             at + 1,
         )
-    }
-
-    /// The end of an attribute, or of code that the judge does not run, if that starts here.
-    fn end_of_inert(self, level: &[TokenTree], at: usize) -> Option<usize> {
-        let is_block = |at| level.delimited(at, Delimiter::Brace).is_some();
-        if self.audience.is_switched_off(level, at) {
-            let is_last = |&at: &usize| {
-                level.is_punct(at, ';')
-                    || level.is_punct(at, ',')
-                    || is_block(at) && !level.is_word(at + 1, "else")
-            };
-            return Some(
-                (at..level.len())
-                    .find(is_last)
-                    .map_or(level.len(), |last| last + 1),
-            );
-        }
-        if !level.is_word(at, "if") {
-            return level.attribute(at).map(|brackets| brackets + 1);
-        }
-        match level.macro_call(at + 1) {
-            Some((name, predicate))
-                if name == "cfg"
-                    && is_block(at + 4)
-                    && self.audience.is_off(&predicate.stream()) =>
-            {
-                Some(at + 5)
-            }
-            _ if level.is_word(at + 1, "false") && is_block(at + 2) => Some(at + 3),
-            _ => None,
-        }
     }
 
     /// `let name = value`, or for a buffer `name += value` or `name.push_str(value)`.

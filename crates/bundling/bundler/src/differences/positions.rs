@@ -2,6 +2,7 @@
 
 use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
 use program::tree::{Kind, Tree};
+use syntax::macro_rules::definitions_in;
 use syntax::tokens::{anywhere, flat_trees, for_each_level, name_of, names_in, Shapes};
 
 use super::audience::{prints, uses_variable, Audience, Source};
@@ -40,7 +41,9 @@ pub(super) fn find(audience: &Audience, items: &[Item], findings: &mut Findings)
     if has_any(&["Location", "Backtrace", "set_hook"]) {
         let has_hook = has_any(&["set_hook"]);
         let takes_position = |level: &[TokenTree], at: usize| {
-            level.is_word(at, "Location") && level.is_word(at + 3, "caller")
+            level.is_word(at, "caller")
+                && level.follows_path_separator(at)
+                && has_any(&["Location"])
                 || level.is_word(at, "force_capture")
                 || level.is_word(at, "Backtrace")
                     && level.is_word(at + 3, "capture")
@@ -93,22 +96,15 @@ fn find_position_macros(audience: &Audience, item: &Item, findings: &mut Finding
             .diagnostic(problem)
             .with_edit(EDIT),
     );
-    for_each_level(item.before, &mut |level| {
-        for rules in (0..level.len()).filter_map(|at| level.macro_definition(at)) {
-            if level
-                .group(rules)
-                .is_some_and(|it| anywhere(&it.stream(), is_position))
-            {
-                findings
-                    .macros_to_write_out
-                    .extend(level.ident(rules - 1).map(name_of));
-            }
-        }
-    });
+    let definitions = definitions_in(item.before).into_iter();
+    let at_fault = definitions.filter(|(_, rules)| anywhere(rules, is_position));
+    findings
+        .macros_to_write_out
+        .extend(at_fault.map(|(name, _)| name));
 }
 
-/// As [`Audience::first_with_effect`], but a function that only returns the value passes the
-/// question on to its callers.
+/// As [`Audience::first_with_effect`], but a function counts only if the judge may call it, and
+/// one that only returns the value passes the question on to its callers.
 fn with_effect(audience: &Audience, items: &[Item], item: &Item, source: Source) -> Option<Span> {
     let found = audience.first_with_effect(item.code, source)?;
     let level = flat_trees(item.code);
@@ -133,10 +129,15 @@ fn with_effect(audience: &Audience, items: &[Item], item: &Item, source: Source)
     let mut callers = items
         .iter()
         .filter(|it| it.id != item.id && !is_plain_import(it));
+    let only_returns = !has_statement && !prints(item.code);
     let has_effect = name == "main"
-        || has_statement
-        || prints(item.code)
-        || callers.any(|it| audience.first_with_effect(it.code, &is_call).is_some());
+        || callers.any(|it| {
+            if only_returns {
+                audience.first_with_effect(it.code, &is_call).is_some()
+            } else {
+                audience.may_run(it.code, &is_call)
+            }
+        });
     if has_effect {
         Some(found)
     } else {

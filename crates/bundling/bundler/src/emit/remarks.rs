@@ -186,8 +186,16 @@ fn notices_in(source: &str, counts_links: bool) -> Vec<Notice> {
         let text: String = lines.map(|line| line_comment(line)).collect();
         let is_for_file = first.is_heading && (!first.is_doc || first.text[2..].starts_with('!'))
             || first.is_between_items && has_any(&text, &LEGAL);
-        let line = (!is_for_file).then_some(first.code_line);
-        (!text.is_empty()).then_some(Notice { text, line })
+        let line = if is_for_file {
+            None
+        } else {
+            Some(first.code_line)
+        };
+        if text.is_empty() {
+            None
+        } else {
+            Some(Notice { text, line })
+        }
     });
     notices.collect()
 }

@@ -29,7 +29,11 @@ pub fn filtered(contents: &TokenStream, is_solution: bool) -> Option<TokenStream
             | "windows_subsystem" => is_solution,
             name => !HOISTED.contains(&name),
         };
-    keep.then(|| contents.clone())
+    if keep {
+        Some(contents.clone())
+    } else {
+        None
+    }
 }
 
 /// An `allow` of the compiler's own lints, without those of tools and without a `reason`.
@@ -37,7 +41,11 @@ fn allowed_lints(attribute: &[TokenTree]) -> Option<TokenStream> {
     let mut lints = split_at_commas(&attribute.group(1)?.stream());
     lints.retain(|lint| lint.len() == 1);
     let lints: Vec<_> = lints.iter().map(|lint| stream_of(lint)).collect();
-    (!lints.is_empty()).then(|| quote!(allow(#(#lints),*)))
+    if lints.is_empty() {
+        None
+    } else {
+        Some(quote!(allow(#(#lints),*)))
+    }
 }
 
 /// The root attributes that satisfy all of these crates: every feature, and the highest limits.

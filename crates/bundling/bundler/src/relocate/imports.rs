@@ -59,8 +59,10 @@ impl Imports<'_, '_> {
                 level.is_word(at, "mod") && level.is_word(at + 1, &name)
             });
             let import = Import::named(&name, self.names.refer_to(&Extern::Crate(id)));
-            (starts_path && !is_declared)
-                .then(|| statements(&self.names.platform_of(id), &[import]))
+            if !starts_path || is_declared {
+                return None;
+            }
+            Some(statements(&self.names.platform_of(id), &[import]))
         };
         names_in(body)
             .into_iter()

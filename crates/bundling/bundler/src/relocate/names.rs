@@ -94,9 +94,10 @@ impl<'a> Names<'a> {
     pub fn platform_of(&self, krate: CrateId) -> TokenStream {
         let predicates = self.resolver.graph[krate].platforms.iter();
         let predicates: Vec<TokenStream> = predicates.flat_map(|text| text.parse()).collect();
-        match predicates.is_empty() {
-            true => TokenStream::new(),
-            false => quote!(#[cfg(any(#(#predicates),*))]),
+        if predicates.is_empty() {
+            TokenStream::new()
+        } else {
+            quote!(#[cfg(any(#(#predicates),*))])
         }
     }
 }

@@ -217,7 +217,11 @@ impl Rewriter<'_, '_> {
                     .and_then(|it| self.path_to_extern(it))
                     .filter(|path| !path.is_global),
             );
-            let alias = (!level.is_word(at + 3, "as")).then(|| quote!(as #name));
+            let alias = if level.is_word(at + 3, "as") {
+                quote!()
+            } else {
+                quote!(as #name)
+            };
             return Some((
                 path.map_or(
                     stream_of(&level[at..at + 3]),

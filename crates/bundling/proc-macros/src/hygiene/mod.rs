@@ -166,7 +166,11 @@ impl Scopes<'_> {
                     let (text, span) = (format.value(), format.span());
                     let renamed = rename_captures(&text, |name| {
                         let is_captured = !named.iter().any(|it| it == name);
-                        is_captured.then(|| self.refer(name, span))?
+                        if is_captured {
+                            self.refer(name, span)
+                        } else {
+                            None
+                        }
                     });
                     if renamed != text {
                         *format = syn::LitStr::new(&renamed, span);

@@ -44,9 +44,12 @@ pub fn builtin_start(before: &[TokenTree]) -> Option<usize> {
     if !before.is_word(start, "std") && !before.is_word(start, "core") {
         return None;
     }
-    match before.follows_path_separator(start) {
-        true => before.is_leading_separator(start - 2).then(|| start - 2),
-        false => Some(start),
+    if !before.follows_path_separator(start) {
+        Some(start)
+    } else if before.is_leading_separator(start - 2) {
+        Some(start - 2)
+    } else {
+        None
     }
 }
 

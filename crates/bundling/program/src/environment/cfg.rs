@@ -133,9 +133,10 @@ impl Environment {
                 Truth::Open(rest) => open.push(rest),
             }
         }
-        match open.is_empty() {
-            true => Truth::Known(!decisive),
-            false => Truth::Open(quote!(#operator(#(#open),*))),
+        if open.is_empty() {
+            Truth::Known(!decisive)
+        } else {
+            Truth::Open(quote!(#operator(#(#open),*)))
         }
     }
 
@@ -151,7 +152,11 @@ impl Environment {
         let cfg = (name, value);
         let is_on = self.cfgs.contains(&cfg);
         let is_known = is_known && !self.undecided_cfgs.contains(&cfg);
-        (is_on || is_known && !is_of_target).then_some(Truth::Known(is_on))
+        if is_on || is_known && !is_of_target {
+            Some(Truth::Known(is_on))
+        } else {
+            None
+        }
     }
 }
 
@@ -213,7 +218,11 @@ impl Evaluator<'_> {
     fn rewrite_attribute(&mut self, contents: TokenStream, in_macro: bool) -> Vec<TokenStream> {
         let attribute = flat_trees(&contents);
         if self.environment.is_unlinked && only_exports(&attribute) {
-            return Vec::from_iter(in_macro.then(|| quote!(cfg(all()))));
+            return if in_macro {
+                vec![quote!(cfg(all()))]
+            } else {
+                Vec::new()
+            };
         }
         let is_cfg = attribute.is_word(0, "cfg");
         let arguments = match attribute.group(1) {

@@ -181,9 +181,10 @@ pub fn parse_each<T: Parse + ToTokens>(
         let mut elements = Vec::new();
         while !input.is_empty() {
             let element: T = input.parse()?;
-            elements.push(match conditions.is_empty() {
-                true => element,
-                false => syn::parse2(quote!(#conditions #element))?,
+            elements.push(if conditions.is_empty() {
+                element
+            } else {
+                syn::parse2(quote!(#conditions #element))?
             });
         }
         Ok(elements)

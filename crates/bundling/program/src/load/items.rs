@@ -56,9 +56,10 @@ pub fn add_item(builder: &mut Builder, mut item: Item, place: &Place) -> Result<
     match item {
         Item::Mod(module) => {
             let attributes = &module.attrs;
-            return match is_disabled(&quote!(#(#attributes)*)) {
-                true => Ok(()),
-                false => add_module(builder, module, place),
+            return if is_disabled(&quote!(#(#attributes)*)) {
+                Ok(())
+            } else {
+                add_module(builder, module, place)
             };
         }
         Item::Impl(mut header) => {

@@ -46,9 +46,10 @@ pub fn parse_file(tokens: TokenStream, file: &Path) -> Result<syn::File> {
     syn::parse2(tokens).map_err(|error| {
         // An error at the end of the input has no token to point at.
         let span = error.span();
-        let line = match span.byte_range().is_empty() {
-            true => last_line.unwrap_or(1),
-            false => span.start().line,
+        let line = if span.byte_range().is_empty() {
+            last_line.unwrap_or(1)
+        } else {
+            span.start().line
         };
         let origin = Origin {
             file: file.into(),
@@ -175,9 +176,10 @@ fn locate(
     if let Some(path) = path {
         let file = folder.base.join(path);
         let folder = Folder::beside(&file);
-        return match file.is_file() {
-            true => Ok((file, folder)),
-            false => Err(missing(file.display().to_string())),
+        return if file.is_file() {
+            Ok((file, folder))
+        } else {
+            Err(missing(file.display().to_string()))
         };
     }
     let for_children = folder.for_children.join(name);

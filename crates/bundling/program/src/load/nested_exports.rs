@@ -38,15 +38,18 @@ fn without_exports(code: &TokenStream, exported: &mut Vec<TokenStream>) -> Token
         let mut is_exported = false;
         while let Some(brackets) = level.attribute(end) {
             let contents = level.group(brackets).map(|it| flat_trees(&it.stream()));
-            match contents.is_some_and(|it| it.is_word(0, "macro_export")) {
-                true => is_exported = true,
-                false => local.extend(stream_of(&level[end..=brackets])),
+            if contents.is_some_and(|it| it.is_word(0, "macro_export")) {
+                is_exported = true
+            } else {
+                local.extend(stream_of(&level[end..=brackets]))
             }
             end = brackets + 1;
         }
         if let Some(rules) = level.macro_definition(end) {
             let last = rules + usize::from(level.is_punct(rules + 1, ';'));
-            exported.extend(is_exported.then(|| stream_of(&level[at..=last])));
+            if is_exported {
+                exported.push(stream_of(&level[at..=last]));
+            }
             output.extend([local, stream_of(&level[end..=last])]);
             at = last + 1;
             continue;

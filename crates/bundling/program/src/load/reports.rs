@@ -44,7 +44,11 @@ impl<'a> Reports<'a> {
             migration = Migration::of(self.project, krate, self.edition, ask_cargo)?;
         }
         let has_script = is_real && krate.package.targets.iter().any(|t| t.is_custom_build());
-        let script = has_script.then(|| self.script_of(id)).transpose()?;
+        let script = if has_script {
+            Some(self.script_of(id)?)
+        } else {
+            None
+        };
         Ok(Environment::of(
             krate,
             &self.graph.config,

@@ -159,7 +159,9 @@ impl<'a> Resolver<'a> {
                     Target::Foreign | Target::Unavailable(_) => true,
                 };
             }
-            imports.extend(has_unknowns.then_some(glob));
+            if has_unknowns {
+                imports.push(glob);
+            }
         }
         let has_unknowns = scope.has_unknown_names || imports.len() > count_before;
         searched.insert(module, has_unknowns);
@@ -176,9 +178,10 @@ impl<'a> Resolver<'a> {
             return Vec::new();
         }
         let found = self.resolve_import(id, Namespace::Type);
-        match found.targets.contains(&Target::Foreign) {
-            true => [found.via, vec![id]].concat(),
-            false => Vec::new(),
+        if found.targets.contains(&Target::Foreign) {
+            [found.via, vec![id]].concat()
+        } else {
+            Vec::new()
         }
     }
 }

@@ -63,8 +63,11 @@ impl Resolver<'_> {
                 query.found.merge(found);
             }
         }
-        let globs =
-            (!hides_globs).then(|| self.globs.that_may_offer(self.tree, module, query.name));
+        let globs = if hides_globs {
+            None
+        } else {
+            Some(self.globs.that_may_offer(self.tree, module, query.name))
+        };
         for glob in globs.into_iter().flatten() {
             if self.tree.is_visible(glob, query.from) && self.search_glob(glob, query) {
                 has_name = true;

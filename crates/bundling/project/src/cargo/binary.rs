@@ -56,10 +56,12 @@ impl<'p> Binary<'p> {
     /// Its name, with what else it takes to tell it from the workspace's other programs.
     pub fn description(&self) -> String {
         let (name, package) = (self.name(), self.package.name.as_str());
-        match self.target.is_example() {
-            true => format!("{name} (example of {package})"),
-            false if name == package => name.to_owned(),
-            false => format!("{name} (in {package})"),
+        if self.target.is_example() {
+            format!("{name} (example of {package})")
+        } else if name == package {
+            name.to_owned()
+        } else {
+            format!("{name} (in {package})")
         }
     }
 
@@ -81,11 +83,9 @@ impl<'p> Binary<'p> {
     pub(super) fn cargo_beside(&self, subcommand: &str) -> Command {
         let mut command = cargo(subcommand, self.package.manifest_path.as_ref());
         command.args(self.extra_features().map(|it| format!("--features={it}")));
-        command.args(
-            self.features
-                .without_defaults
-                .then_some("--no-default-features"),
-        );
+        if self.features.without_defaults {
+            command.arg("--no-default-features");
+        }
         command
     }
 

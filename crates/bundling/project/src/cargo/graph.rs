@@ -208,7 +208,9 @@ impl<'p> Activated<'p> {
         }
         let mut command = binary.cargo("tree");
         command.args(["--edges=normal,no-proc-macro", "--prefix=depth"]);
-        command.args(binary.target.is_example().then_some("--edges=dev"));
+        if binary.target.is_example() {
+            command.arg("--edges=dev");
+        }
         let listing = stdout_of(command.arg("--format=|{f}|{p}").args(options))?;
 
         let mut activated = Self::default();

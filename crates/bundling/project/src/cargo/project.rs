@@ -67,8 +67,10 @@ impl Project {
             .iter()
             .flat_map(|it| &it.dependencies);
         let may_add_one = binary.has_extra_features() && dependencies.any(|it| it.optional);
-        let read = || Self::read(|| binary.cargo_beside("metadata"));
-        may_add_one.then(read).transpose()
+        if !may_add_one {
+            return Ok(None);
+        }
+        Self::read(|| binary.cargo_beside("metadata")).map(Some)
     }
 
     fn read(command: impl Fn() -> Command) -> Result<Self> {

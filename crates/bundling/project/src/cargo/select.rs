@@ -46,12 +46,13 @@ impl Project {
         let chosen = selection.packages.iter().map(|name| self.member(name));
         let chosen: Vec<_> = chosen.try_collect()?;
         let home = selection.home.as_ref().and_then(|it| self.member(it).ok());
-        let (near, all) = match chosen.is_empty() {
-            true => (
+        let (near, all) = if chosen.is_empty() {
+            (
                 home.map_or_else(|| self.default_packages(), |it| vec![it]),
                 self.metadata.workspace_packages(),
-            ),
-            false => (chosen.clone(), chosen),
+            )
+        } else {
+            (chosen.clone(), chosen)
         };
         let [near, all] =
             [near, all].map(|it| it.into_iter().flat_map(Binary::all_of).collect_vec());
@@ -95,7 +96,9 @@ impl Binary<'_> {
         let mut file = PathBuf::new();
         if selected.iter().filter(is_namesake).count() > 1 {
             file.push(self.package.name.as_str());
-            file.extend(self.target.is_example().then_some("examples"));
+            if self.target.is_example() {
+                file.push("examples");
+            }
         }
         file.join(format!("{}.rs", self.name()))
     }
@@ -191,7 +194,11 @@ impl<'p> Pools<'p> {
 }
 
 fn as_source_file(name: &str) -> Option<&Path> {
-    name.ends_with(".rs").then(|| Path::new(name))
+    if name.ends_with(".rs") {
+        Some(Path::new(name))
+    } else {
+        None
+    }
 }
 
 fn listed<'n>(names: impl Iterator<Item = &'n str>) -> String {

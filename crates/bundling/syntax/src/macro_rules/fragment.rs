@@ -202,9 +202,10 @@ impl Fragment {
             (rest.is_path_separator(at + 1) || rest.is_punct(at + 1, '<'))
                 && matches!(Self::of_forwarded(&rest[at]), Ok(Some(Path | Type)))
         };
-        match has_parameters || (0..length).any(extends_path) {
-            true => Err(Unsure),
-            false => Ok(length),
+        if has_parameters || (0..length).any(extends_path) {
+            Err(Unsure)
+        } else {
+            Ok(length)
         }
     }
 }
@@ -228,7 +229,7 @@ fn parsed_length(
         }
         let splits_a_group = cursor != input.cursor();
         input.parse::<TokenStream>()?;
-        Ok((!splits_a_group).then_some(length))
+        Ok(if splits_a_group { None } else { Some(length) })
     };
     let mut shown = 4 * LOOKAHEAD;
     loop {

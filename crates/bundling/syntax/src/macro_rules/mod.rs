@@ -10,7 +10,7 @@ mod nested;
 mod pattern;
 mod transcriber;
 
-pub use nested::{calls_in, nested_calls};
+pub use nested::{calls_in, definitions_in, nested_calls};
 
 use std::collections::HashMap;
 

@@ -27,6 +27,18 @@ pub fn calls_in(code: &TokenStream) -> Vec<(String, TokenStream)> {
     calls
 }
 
+/// The name and rules of each `macro_rules!`, at any depth.
+pub fn definitions_in(code: &TokenStream) -> Vec<(String, TokenStream)> {
+    let mut definitions = Vec::new();
+    for_each_level(code, &mut |level| {
+        for rules in (0..level.len()).filter_map(|at| level.macro_definition(at)) {
+            let found = level.ident(rules - 1).zip(level.group(rules));
+            definitions.extend(found.map(|(name, rules)| (name_of(name), rules.stream())));
+        }
+    });
+    definitions
+}
+
 /// `pending`, and the calls that their expansions hold.
 pub fn nested_calls<'r>(
     mut pending: Vec<(String, TokenStream)>,

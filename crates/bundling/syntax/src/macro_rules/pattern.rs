@@ -120,5 +120,9 @@ impl Pattern {
 fn doc_comment_length(trees: &[TokenTree]) -> Option<usize> {
     let brackets = trees.attribute(0)?;
     let place = trees[brackets].span();
-    (place.start() != place.end() && place.end() == trees[0].span().end()).then_some(brackets + 1)
+    if place.start() != place.end() && place.end() == trees[0].span().end() {
+        Some(brackets + 1)
+    } else {
+        None
+    }
 }

@@ -108,10 +108,14 @@ impl Reader<'_> {
 
     fn atom(self, text: String, class: Class, [first, last]: [Span; 2], within: Within) -> Atom {
         let is_shown = within == Within::StringifyingMacro;
-        let place = (is_shown || (self.is_placed)(first)).then(|| Place {
-            start: first.start(),
-            end: last.end(),
-        });
+        let place = if is_shown || (self.is_placed)(first) {
+            Some(Place {
+                start: first.start(),
+                end: last.end(),
+            })
+        } else {
+            None
+        };
         let place = place.filter(|place| place.start < place.end);
         Atom {
             text,
@@ -174,7 +178,11 @@ fn is_field_number(level: &[TokenTree], at: usize) -> bool {
 fn doc_comment_at(level: &[TokenTree], at: usize) -> Option<(String, usize)> {
     let brackets = level.attribute(at)?;
     let text = level[at].span().source_text()?;
-    text.starts_with('/').then(|| (text, brackets + 1 - at))
+    if text.starts_with('/') {
+        Some((text, brackets + 1 - at))
+    } else {
+        None
+    }
 }
 
 impl Atom {

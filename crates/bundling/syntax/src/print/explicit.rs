@@ -34,9 +34,10 @@ impl VisitMut for OpenGroups {
         visit_mut::visit_expr_mut(self, expression);
         if let Expr::Group(group) = expression {
             let (attributes, inner) = (&group.attrs, &mut *group.expr);
-            *expression = match attributes.is_empty() {
-                true => std::mem::replace(inner, Expr::PLACEHOLDER),
-                false => parse_quote!(#(#attributes)* (#inner)),
+            *expression = if attributes.is_empty() {
+                std::mem::replace(inner, Expr::PLACEHOLDER)
+            } else {
+                parse_quote!(#(#attributes)* (#inner))
             };
         }
     }

@@ -111,10 +111,14 @@ fn gaps_between(atoms: &[Atom], spacing: Spacing) -> Vec<Gap> {
 }
 
 fn line_break_between(left: Place, right: Place) -> Option<Gap> {
-    (right.start.line > left.end.line).then_some(Gap::Line {
-        column: right.start.column,
-        follows_blank: right.start.line > left.end.line + 1,
-    })
+    if right.start.line > left.end.line {
+        Some(Gap::Line {
+            column: right.start.column,
+            follows_blank: right.start.line > left.end.line + 1,
+        })
+    } else {
+        None
+    }
 }
 
 /// A guess at rustfmt's choice, for atoms that never stood side by side.

@@ -48,8 +48,11 @@ impl<'x> Expander<'x, '_> {
                     )?);
                     helpers.extend(&procedure.1.helpers);
                     has_derived = true;
-                    let others = (!others.is_empty()).then(|| quote!(#[derive(#(#others),*)]));
-                    attributes[at].1 = others.unwrap_or_default();
+                    attributes[at].1 = if others.is_empty() {
+                        TokenStream::new()
+                    } else {
+                        quote!(#[derive(#(#others),*)])
+                    };
                 }
             } else if self.is_procedural(&contents)? {
                 // The item comes back for the rest once the derives above have been taken off.
@@ -72,8 +75,11 @@ impl<'x> Expander<'x, '_> {
                     .map(Some);
             }
         }
+        if !has_derived {
+            return Ok(None);
+        }
         let item = without_helpers(&with(&attributes), &helpers);
-        Ok(has_derived.then(|| quote!(#item #derived)))
+        Ok(Some(quote!(#item #derived)))
     }
 
     fn run_attribute(
@@ -101,9 +107,10 @@ impl<'x> Expander<'x, '_> {
                 .iter()
                 .try_fold(false, |any, it| Ok(any || self.is_procedural(it)?));
         }
-        Ok(match attribute.is_word(0, "derive") {
-            true => !self.split_derive(attribute)?.0.is_empty(),
-            false => self.named_by(attribute, Form::Attribute)?.is_some(),
+        Ok(if attribute.is_word(0, "derive") {
+            !self.split_derive(attribute)?.0.is_empty()
+        } else {
+            self.named_by(attribute, Form::Attribute)?.is_some()
         })
     }
 

@@ -123,7 +123,7 @@ impl<'x, 'a> BodyExpander<'x, 'a> {
             };
             let is_value = !has_semicolon && at + 1 == count;
             let may_expand = call.is_some() || matches!(statement, Stmt::Item(_));
-            let expanded = may_expand.then(|| {
+            let expanded = if may_expand {
                 self.expand_with(
                     |it| it.expand_element(&statement, call),
                     |output| {
@@ -135,8 +135,10 @@ impl<'x, 'a> BodyExpander<'x, 'a> {
                     },
                     Self::visit_statements,
                 )
-            });
-            statements.extend(expanded.flatten().unwrap_or_else(|| {
+            } else {
+                None
+            };
+            statements.extend(expanded.unwrap_or_else(|| {
                 self.visit_stmt_mut(&mut statement);
                 vec![statement]
             }));

@@ -299,7 +299,10 @@ impl<'a> Procedures<'a> {
             let is_due = builder.tree.macro_rules(id).is_none()
                 && !builder.tree.refusals.contains_key(&id)
                 && (is_rewritten || is_suspect());
-            let Some(mut piece) = is_due.then(|| piece_of(&builder.tree, id)).flatten() else {
+            if !is_due {
+                continue;
+            }
+            let Some(mut piece) = piece_of(&builder.tree, id) else {
                 continue;
             };
             let resolver = Resolver::new(&builder.tree, builder.graph, &globs);

@@ -169,9 +169,10 @@ impl Suspects {
         let mentions = level.iter().enumerate().map(|(at, tree)| match tree {
             TokenTree::Group(group) if at > 0 && level.attribute(at - 1) == Some(at) => {
                 let names = names_in(&group.stream());
-                match names.iter().any(|it| self.attributes.contains(it)) {
-                    true => Mention::Used,
-                    false => self.scan(&group.stream(), is_argument),
+                if names.iter().any(|it| self.attributes.contains(it)) {
+                    Mention::Used
+                } else {
+                    self.scan(&group.stream(), is_argument)
                 }
             }
             TokenTree::Group(_) if level.is_word(at.wrapping_sub(1), "pub") => Mention::None,
@@ -184,9 +185,10 @@ impl Suspects {
             {
                 let is_lone = !level.is_path_separator(at + 1)
                     && !level.is_word(at.wrapping_sub(1), "extern");
-                match is_argument && is_lone {
-                    true => Mention::Passed,
-                    false => Mention::None,
+                if is_argument && is_lone {
+                    Mention::Passed
+                } else {
+                    Mention::None
                 }
             }
             TokenTree::Ident(_) => self.of_word(&level, at, is_argument),
