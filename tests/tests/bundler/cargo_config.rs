@@ -36,7 +36,7 @@ fn what_kept_code_tests_is_refused_until_it_is_decided() {
             "-",
         ),
         (
-            r#"std::env::var("BASE").is_ok()"#,
+            r#"std::env::var(["BA", "SE"].concat()).is_ok()"#,
             "reads the variable `BASE`",
             "true",
             "false",

@@ -49,7 +49,7 @@ fn a_binary_is_chosen_by_package_path_or_kind() {
         assert!(bundle.contains(text), "{flags}: {bundle}");
     }
     for (flags, complaint) in [
-        ("a", "a (in one) or a (in two); choose one with -p"),
+        ("a", "a (in one) or a (in two)\n  help: choose one with -p"),
         ("-p three", "there are: kit, one, samples, two"),
         ("kit/src/lib.rs", "not the main file"),
         ("one/gone.rs", "no file one/gone.rs"),

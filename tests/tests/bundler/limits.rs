@@ -16,9 +16,9 @@ fn nesting_and_chains_have_limits() {
             "main.rs:2: brackets nest more than 1000 deep",
         ),
         (
-            "!".repeat(9_990) + "1",
-            "1 + ".repeat(20_000) + "1",
-            "main.rs:2: this expression has more than 10000 operators",
+            "!".repeat(9_900) + "1",
+            "1+".repeat(100_001) + "1",
+            "main.rs:2: this expression has more than 100000 operators",
         ),
     ] {
         let main = |expression| project_with(&format!("fn main() {{ let _ = {expression}; }}"));

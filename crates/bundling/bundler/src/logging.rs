@@ -70,10 +70,12 @@ pub fn outgrown(resolver: &Resolver, kept: &Kept) -> Option<Logging> {
     if is_lacking(LOG_STUB) || is_stubbed && installers.iter().any(|&it| words.contains(it)) {
         return Some(Logging::Real);
     }
-    // The program may set `RUST_LOG` itself.
+    // The program or cargo's configuration may set `RUST_LOG`.
+    let may_have_filter =
+        words.contains("set_var") || graph.config.variables_of_build().contains_key("RUST_LOG");
     let needs_levels = is_lacking(MUTE_LOG)
         || is_lacking(MUTE_ENV_LOGGER)
-        || is_mute && (words.contains("set_var") || has_logging_glob(resolver, kept));
+        || is_mute && (may_have_filter || has_logging_glob(resolver, kept));
     if needs_levels {
         Some(Logging::Levels)
     } else {

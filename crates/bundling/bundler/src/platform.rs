@@ -2,7 +2,7 @@
 //! since it compiles for this machine.
 
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
-use syntax::tokens::{split_at_commas, string_value, trees, Shapes};
+use syntax::tokens::{anywhere, split_at_commas, string_value, trees, Shapes};
 
 /// The modules of `std::os` that Windows lacks.
 const UNIX_ONLY: [&str; 3] = ["fd", "linux", "unix"];
@@ -11,14 +11,20 @@ const UNIX_ONLY: [&str; 3] = ["fd", "linux", "unix"];
 pub fn unix_modules_in(bundle: &str, cfgs: &[String]) -> Vec<(usize, String)> {
     let mut found = Vec::new();
     if UNIX_ONLY.iter().any(|name| bundle.contains(name)) {
-        search(&bundle.parse().unwrap_or_default(), cfgs, &mut found);
+        let code = bundle.parse().unwrap_or_default();
+        let has_own_os = anywhere(&code, |level, at| {
+            level.is_word(at, "mod") && level.is_word(at + 1, "os")
+        });
+        search(&code, cfgs, !has_own_os, &mut found);
     }
     found
 }
 
-fn search(code: &TokenStream, cfgs: &[String], found: &mut Vec<(usize, String)>) {
+/// `is_in_std` is whether a path that starts with `os` means std's module here.
+fn search(code: &TokenStream, cfgs: &[String], is_in_std: bool, found: &mut Vec<(usize, String)>) {
     let (level, mut at) = (trees(code), 0);
     while at < level.len() {
+        let is_in_std = is_in_std || level.is_word(at.wrapping_sub(3), "std");
         let brackets = level.attribute(at);
         let attribute = brackets.and_then(|at| level.group(at));
         let attribute = attribute.map(|it| trees(&it.stream())).unwrap_or_default();
@@ -32,7 +38,7 @@ fn search(code: &TokenStream, cfgs: &[String], found: &mut Vec<(usize, String)>)
                 Some(end) if !is_inner => at = end,
                 _ => return,
             }
-        } else if level.is_word(at, "os") && level.is_path_separator(at + 1) {
+        } else if is_in_std && level.is_word(at, "os") && level.is_path_separator(at + 1) {
             let paths = match level.group(at + 3) {
                 Some(list) => split_at_commas(&list.stream()),
                 None => vec![level[at + 3..].to_vec()],
@@ -41,7 +47,7 @@ fn search(code: &TokenStream, cfgs: &[String], found: &mut Vec<(usize, String)>)
             let names = names.filter(|name| UNIX_ONLY.iter().any(|it| name == it));
             found.extend(names.map(|name| (name.span().start().line, name.to_string())));
         } else if let Some(group) = level.group(at) {
-            search(&group.stream(), cfgs, found);
+            search(&group.stream(), cfgs, is_in_std, found);
         }
         at += 1;
     }
@@ -73,7 +79,8 @@ mod tests {
             #[cfg(not(any(windows, local)))] use std::os::unix::{a, b};
             mod m { #![cfg(target_os = \"linux\")] fn f() {} use std::os::linux; }
             fn g() { #[cfg(not(ONLINE_JUDGE))] std::os::fd::f(); std::os::linux::g(); }
-            #[cfg(ONLINE_JUDGE)] use std::os::fd;";
+            #[cfg(ONLINE_JUDGE)] use std::os::fd;
+            mod os { pub fn fd() {} } fn h() { os::fd() }";
         let found = unix_modules_in(bundle, &["ONLINE_JUDGE".to_owned()]);
         let expected = [(1, "unix"), (2, "fd"), (6, "linux"), (7, "fd")];
         assert_eq!(found, expected.map(|(line, name)| (line, name.to_owned())));

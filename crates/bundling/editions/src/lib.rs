@@ -21,7 +21,7 @@ mod reports;
 
 pub use alignment::{align, Alignment, Cause, Difference};
 pub use lints::lints_into;
-pub use migration::Migration;
+pub use migration::{Migration, RAW_KEYWORDS};
 pub use mixed::MixedText;
 pub use old_forms::OldForms;
 pub use probe::Rustc;

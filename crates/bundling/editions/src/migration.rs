@@ -17,10 +17,13 @@ use super::lints::OVERCAPTURES;
 use super::old_paths::with_modern_paths;
 use super::reports::advice_on;
 
+/// Keywords of later editions, as migration spells an older crate's names.
+pub const RAW_KEYWORDS: [&str; 5] = ["r#async", "r#await", "r#dyn", "r#gen", "r#try"];
+
 #[derive(Default)]
 pub struct Migration {
-    /// The new text of each file that rustc would change.
-    fixed: HashMap<PathBuf, String>,
+    /// The old and the new text of each file that rustc would change.
+    fixed: HashMap<PathBuf, (String, String)>,
     /// In edition 2015: the crates that a path in a macro may start with.
     old_externs: Option<HashSet<String>>,
 }
@@ -69,19 +72,33 @@ impl Migration {
             // One that overlaps another is left out, and the check of the bundle finds what it was for.
             let _ = fix.apply_solution(&narrowed(unnested(solution, source), source));
         }
-        let finished = |(file, (_, fix)): (_, (_, CodeFix))| Some((file, fix.finish().ok()?));
+        let finished =
+            |(file, (old, fix)): (_, (_, CodeFix))| Some((file, (old, fix.finish().ok()?)));
         Self {
             fixed: files.into_iter().filter_map(finished).collect(),
             old_externs: None,
         }
     }
 
+    pub fn has_fixes(&self) -> bool {
+        !self.fixed.is_empty()
+    }
+
     /// The text of `file` with rustc's fixes, if it has any.
     pub fn fixed_text(&self, file: &Path) -> Option<&str> {
+        Some(&self.texts_of(file)?.1)
+    }
+
+    /// The text of `file` without rustc's fixes, if it has any.
+    pub fn written_text(&self, file: &Path) -> Option<&str> {
+        Some(&self.texts_of(file)?.0)
+    }
+
+    fn texts_of(&self, file: &Path) -> Option<&(String, String)> {
         if self.fixed.is_empty() {
             return None;
         }
-        self.fixed.get(&identity_of(file)).map(String::as_str)
+        self.fixed.get(&identity_of(file))
     }
 
     /// A file's tokens, with the changes that resolving its names depends on.

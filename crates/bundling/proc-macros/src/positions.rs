@@ -1,4 +1,4 @@
-//! Tells whether a macro may read a token's file or column. The driver gives it only the line as
+//! Tells whether a macro may read a token's file, column or source text. The driver gives it only the line as
 //! cargo's build would.
 
 use std::fs;
@@ -11,7 +11,7 @@ use project::cargo::Project;
 const QUESTIONS: [&str; 6] = [
     ".column",
     ".file()",
-    "call_site().source_text",
+    "source_text",
     "local_file",
     "Span::column",
     "Span::file",

@@ -130,6 +130,8 @@ pub struct SourceFile {
     pub path: PathBuf,
     /// The text that their tokens lie in.
     pub text: String,
+    /// The text on disk, if migration has changed it.
+    pub before_migration: Option<String>,
 }
 
 #[derive(Default)]
@@ -293,7 +295,9 @@ impl Tree {
     /// Where a token of `id` is, or else where `id` starts.
     pub fn origin_of(&self, id: NodeId, token: Span) -> Origin {
         let origin = &self[id].origin;
-        if self.is_written_in(id, token) {
+        // The tokens of a call that was expanded inside it lie on the line of that call.
+        let is_on_its_lines = (origin.line..=self[id].last_line).contains(&token.start().line);
+        if is_on_its_lines || self.is_written_in(id, token) {
             return origin.at_line(token.start().line);
         }
         origin.clone()

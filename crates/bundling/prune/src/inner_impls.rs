@@ -38,9 +38,9 @@ impl<'a> InnerImpls<'a> {
                 let rules = tree.macro_rules(id).into_iter();
                 let mut bodies = rules.flat_map(|it| it.rules.bodies());
                 if bodies.any(|body| anywhere(body, starts_impl)) {
-                    drop(implementing.insert(name.clone()))
+                    implementing.insert(name.clone());
                 } else {
-                    others.push((name, names_in(&tree[id].tokens)))
+                    others.push((name, names_in(&tree[id].tokens)));
                 }
             }
         }

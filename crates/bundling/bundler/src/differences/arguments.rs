@@ -1,7 +1,8 @@
 //! Finds the macros that print, count or tell apart arguments that change in the bundle: a path, a
-//! `cfg`, a folded built-in macro, or a name that has become raw.
+//! `cfg`, a folded built-in macro, or what migration has rewritten.
 
 use cargo_metadata::Edition;
+use editions::RAW_KEYWORDS;
 use itertools::Itertools;
 use proc_macro2::{TokenStream, TokenTree};
 use program::tree::Tree;
@@ -12,27 +13,28 @@ use super::audience::Audience;
 use super::Item;
 use crate::findings::Findings;
 
-/// Keywords of later editions, which an older crate's names get an `r#` for.
-const NEW_KEYWORDS: [&str; 5] = ["r#async", "r#await", "r#dyn", "r#gen", "r#try"];
-
-pub(super) fn find(audience: &Audience, items: &[Item], edition: Edition, findings: &mut Findings) {
+pub(super) fn find(audience: &Audience, edition: Edition, findings: &mut Findings) {
     let (tree, graph) = (audience.resolver.tree, audience.resolver.graph);
-    for item in items {
+    for item in audience.items {
         let calls = calls_in(item.before);
         if calls.is_empty() {
             continue;
         }
         let macros = Macros::around(tree, item);
         let of_program =
-            |(name, _): &(String, _)| name == "stringify" || !macros.named(name).is_empty();
+            |(name, _): &(String, _)| is_shown_by(audience, name) || !macros.named(name).is_empty();
         let before = calls.into_iter().filter(of_program).collect_vec();
         if before.is_empty() {
             continue;
         }
         let is_older = graph[tree[item.id].krate].target.edition < edition;
+        let file = tree.files.get(&tree[item.id].origin.file);
+        let may_be_migrated = is_older
+            && (file.is_some_and(|it| it.before_migration.is_some())
+                || item.is_own && graph[tree[item.id].krate].target.edition == Edition::E2015);
         let is_respelt = |level: &[TokenTree], at| {
             is_decided_cfg(level, at)
-                || is_older && NEW_KEYWORDS.iter().any(|word| level.is_word(at, word))
+                || is_older && RAW_KEYWORDS.iter().any(|word| level.is_word(at, word))
         };
         for ((name, before), (_, after)) in before
             .into_iter()
@@ -43,7 +45,10 @@ pub(super) fn find(audience: &Audience, items: &[Item], edition: Edition, findin
             let reads_differently = has_moved
                 || anywhere(&after, is_respelt)
                 || item.is_own && is_respaced(tree, item, &after);
-            let can_tell = reads_differently && macros.shows_text(audience, &name, &[])
+            let can_tell = (reads_differently || may_be_migrated)
+                && macros.shows_text(audience, &name, &[])
+                && (reads_differently || is_migrated(tree, item, &before))
+                || macros.spells_a_keyword_otherwise(&name, &after)
                 || anywhere(&after, is_decided_cfg)
                     && macros
                         .named(&name)
@@ -72,6 +77,25 @@ pub(super) fn find(audience: &Audience, items: &[Item], edition: Edition, findin
             }
         }
     }
+}
+
+/// Whether one of std's macros makes text of its arguments that the program can get at.
+fn is_shown_by(audience: &Audience, name: &str) -> bool {
+    name == "stringify" || name == "assert" && audience.reads_panics
+}
+
+/// Whether `arguments` are not in their file as it was written. Those that a macro may have put
+/// together count only if migration has put them there.
+fn is_migrated(tree: &Tree, item: &Item, arguments: &TokenStream) -> bool {
+    let squeezed = |code: &TokenStream| code.to_string().replace(' ', "");
+    let arguments = squeezed(arguments);
+    let has_them = |text: &String| squeezed(&text.parse().unwrap_or_default()).contains(&arguments);
+    let Some(file) = tree.files.get(&tree[item.id].origin.file) else {
+        return false;
+    };
+    let is_assembled = !item.is_own || tree[item.id].is_generated;
+    !has_them(file.before_migration.as_ref().unwrap_or(&file.text))
+        && (!is_assembled || has_them(&file.text))
 }
 
 /// rustc spaces the tokens that a macro writes in a way of its own.
@@ -127,7 +151,7 @@ impl<'a> Macros<'a> {
     /// Whether `name!` makes text of some argument, to an effect. `callers` have led to it.
     fn shows_text(&self, audience: &Audience, name: &str, callers: &[&str]) -> bool {
         const MAX_DEPTH: usize = 8;
-        if name == "stringify" || callers.len() > MAX_DEPTH {
+        if is_shown_by(audience, name) || callers.len() > MAX_DEPTH {
             return true;
         }
         let callers = [callers, &[name]].concat();
@@ -150,6 +174,21 @@ impl<'a> Macros<'a> {
                         && audience.first_with_effect(body, &is_call).is_some()
                 })
             })
+    }
+
+    /// Whether a call has `gen` where the macro has `r#gen`, or the reverse. A rule tells those apart.
+    fn spells_a_keyword_otherwise(&self, name: &str, arguments: &TokenStream) -> bool {
+        let has =
+            |code: &TokenStream, word: &str| anywhere(code, |level, at| level.is_word(at, word));
+        let mut spellings = RAW_KEYWORDS
+            .iter()
+            .flat_map(|&raw| [(raw, &raw[2..]), (&raw[2..], raw)]);
+        spellings.any(|(given, other)| {
+            let mut definitions = self.tree.macros.get(name).into_iter().flatten();
+            self.tree.words.contains(given.trim_start_matches("r#"))
+                && has(arguments, given)
+                && definitions.any(|&id| has(&self.tree[id].tokens, other))
+        })
     }
 
     fn take_other_rules(&self, name: &str, before: TokenStream, after: TokenStream) -> bool {

@@ -1,37 +1,54 @@
 //! Tells whether a value may have an effect on the judge, or only ever goes to standard error.
 //!
 //! It follows a value into the macros that report, through variables and through the program's own
-//! macros. Wherever it loses sight of one, that value counts as having an effect.
+//! macros and functions. Wherever it loses sight of one, that value counts as having an effect.
 
 use std::ops::Range;
 
 use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
 use program::environment::is_off_on_judge;
 use program::resolve::Resolver;
+use program::tree::Kind;
 use project::cargo::Supply;
 use syntax::format_string;
 use syntax::tokens::{anywhere, flat_trees, name_of, stream_of, string_value, Shapes};
+
+use super::shapes::{binding, Function};
+use super::Item;
 
 /// Whether the value of interest comes from the token at this position.
 pub type Source<'s> = &'s dyn Fn(&[TokenTree], usize) -> bool;
 
 pub struct Audience<'a> {
     pub resolver: &'a Resolver<'a>,
+    pub items: &'a [Item<'a>],
+    /// Whether a panic's message can get anywhere but to standard error.
+    pub reads_panics: bool,
 }
 
 impl Audience<'_> {
     /// The first token of `source` in `code` whose value may have an effect.
     pub fn first_with_effect(&self, code: &TokenStream, source: Source) -> Option<Span> {
-        if !anywhere(code, source) {
+        self.first_in_part(code, code, source)
+    }
+
+    /// The same for one `part` of the item `whole`.
+    pub fn first_in_part(
+        &self,
+        whole: &TokenStream,
+        part: &TokenStream,
+        source: Source,
+    ) -> Option<Span> {
+        if !anywhere(part, source) {
             return None;
         }
         let search = Search {
             audience: self,
-            whole: code,
+            whole,
             source,
             followed: &[],
         };
-        search.in_tokens(&flat_trees(code), false)
+        search.in_tokens(&flat_trees(part), false)
     }
 
     /// Whether `source` stands anywhere in `code` that the judge may run.
@@ -60,7 +77,8 @@ impl Audience<'_> {
         !(0..level.len()).any(|at| self.is_switched_off(&level, at))
     }
 
-    /// The end of an attribute, or of code that the judge does not run, if that starts here.
+    /// The end of an attribute, of an import that renames nothing, or of code that the judge does
+    /// not run, if that starts here.
     fn end_of_inert(&self, level: &[TokenTree], at: usize) -> Option<usize> {
         let is_block = |at| level.delimited(at, Delimiter::Brace).is_some();
         if self.is_switched_off(level, at) {
@@ -74,6 +92,13 @@ impl Audience<'_> {
                     .find(is_last)
                     .map_or(level.len(), |last| last + 1),
             );
+        }
+        if level.is_word(at, "use") && !level.is_punct(at + 1, '<') {
+            let end = (at..level.len()).find(|&at| level.is_punct(at, ';'))?;
+            let renames = anywhere(&stream_of(&level[at..end]), |level, at| {
+                level.is_word(at, "as")
+            });
+            return if renames { None } else { Some(end) };
         }
         if !level.is_word(at, "if") {
             return level.attribute(at).map(|brackets| brackets + 1);
@@ -136,7 +161,7 @@ struct Search<'s> {
     /// The item or the macro's body, in which variables are looked for.
     whole: &'s TokenStream,
     source: Source<'s>,
-    /// The variables, and with a `!` the macros, that the value has come through.
+    /// The variables, the macros with a `!` and the functions with `()` that the value came through.
     followed: &'s [String],
 }
 
@@ -176,12 +201,62 @@ impl Search<'_> {
                 at + 3,
             );
         }
-        let is_reported = is_reported || level.is_word(at.wrapping_sub(1), "expect");
-        let contents = level.group(at).map(|it| flat_trees(&it.stream()));
-        (
-            contents.and_then(|it| self.in_tokens(&it, is_reported)),
-            at + 1,
-        )
+        (self.in_group(level, at, is_reported), at + 1)
+    }
+
+    fn in_group(self, level: &[TokenTree], at: usize, is_reported: bool) -> Option<Span> {
+        let group = level.group(at)?;
+        let contents = flat_trees(&group.stream());
+        if group.delimiter() == Delimiter::Brace {
+            // Of a block in a message, only the last expression is part of that message.
+            let last = (0..contents.len()).rfind(|&at| contents.is_punct(at, ';'));
+            let (statements, value) = contents.split_at(last.map_or(0, |at| at + 1));
+            return self
+                .in_tokens(statements, false)
+                .or_else(|| self.in_tokens(value, is_reported));
+        }
+        let found = self.in_tokens(&contents, false)?;
+        if self.call_reports(level, at).unwrap_or(is_reported) {
+            return self.in_tokens(&contents, true);
+        }
+        Some(found)
+    }
+
+    /// Whether the function that is called with the arguments at `at` only reports them. `None` if
+    /// that depends on what becomes of its result.
+    fn call_reports(self, level: &[TokenTree], at: usize) -> Option<bool> {
+        let name = name_of(level.ident(at.wrapping_sub(1))?);
+        if name == "expect" && !self.audience.reads_panics || self.starts_as(&name, &["take_hook"])
+        {
+            return Some(true);
+        }
+        let tree = self.audience.resolver.tree;
+        let (mut free, mut prints_them) = (Vec::new(), false);
+        for item in self.audience.items {
+            let Some(function) = Function::of(item.code).filter(|it| it.name == name) else {
+                continue;
+            };
+            prints_them |= prints(&function.body);
+            if matches!(tree[item.id].kind, Kind::Item) {
+                free.push(function);
+            }
+        }
+        let step = format!("{name}()");
+        let only_reports = |function: &Function| {
+            let is_parameter = |level: &[TokenTree], at| {
+                let mut names = function.parameters.iter();
+                names.any(|name| uses_variable(name, level, at))
+            };
+            !self.follow(&step, &function.body, &is_parameter)
+        };
+        let is_method = level.follows_punct(at - 1, '.');
+        if !is_method && !free.is_empty() && free.iter().all(only_reports) {
+            Some(true)
+        } else if prints_them {
+            Some(false)
+        } else {
+            None
+        }
     }
 
     /// `let name = value`, or for a buffer `name += value` or `name.push_str(value)`.
@@ -191,8 +266,8 @@ impl Search<'_> {
                 .find(|&at| level.is_punct(at, ';'))
                 .unwrap_or(level.len())
         };
-        if let Some((name, value)) = binding(level, at) {
-            return Some((name, value..end()));
+        if let Some(found) = binding(level, at) {
+            return Some(found);
         }
         let name = level.ident(at)?;
         let is_push = level.is_punct(at + 1, '.')
@@ -211,8 +286,7 @@ impl Search<'_> {
     /// Whether a `let` gives the variable a value that has one of these words.
     fn starts_as(self, variable: &str, words: &[&str]) -> bool {
         anywhere(self.whole, |level, at| {
-            binding(level, at).is_some_and(|(name, value)| {
-                let mut value = (value..level.len()).take_while(|&at| !level.is_punct(at, ';'));
+            binding(level, at).is_some_and(|(name, mut value)| {
                 name == variable && value.any(|at| words.iter().any(|it| level.is_word(at, it)))
             })
         })
@@ -259,8 +333,10 @@ impl Search<'_> {
             "write" | "writeln" => {
                 return self.in_write(arguments.split_at(after_comma(1)), is_reported)
             }
-            "eprint" | "eprintln" | "panic" | "todo" | "unimplemented" | "unreachable" => 0,
-            "debug_assert" | "debug_assert_eq" | "debug_assert_ne" => 0,
+            "eprint" | "eprintln" => 0,
+            "debug_assert" | "debug_assert_eq" | "debug_assert_ne" => return None,
+            _ if self.audience.reads_panics => arguments.len(),
+            "panic" | "todo" | "unimplemented" | "unreachable" => 0,
             "assert" => after_comma(1),
             "assert_eq" | "assert_ne" => after_comma(2),
             _ => arguments.len(),
@@ -310,23 +386,5 @@ impl Search<'_> {
                 || !bodies.any(|body| self.follow(&step, body, &is_argument))
         };
         self.followed.contains(&step) || tree.macros[name].iter().all(only_reports)
-    }
-}
-
-/// For `let [mut] name [: Type] = value`: the name, and where the value starts.
-fn binding(level: &[TokenTree], at: usize) -> Option<(String, usize)> {
-    if !level.is_word(at, "let") {
-        return None;
-    }
-    let at = at + 1 + usize::from(level.is_word(at + 1, "mut"));
-    let is_plain = level.is_punct(at + 1, '=')
-        || level.is_punct(at + 1, ':') && !level.is_path_separator(at + 1);
-    let mut statement = (at..level.len()).take_while(|&at| !level.is_punct(at, ';'));
-    match (
-        level.ident(at),
-        statement.find(|&at| level.is_punct(at, '=')),
-    ) {
-        (Some(name), Some(sign)) if is_plain => Some((name_of(name), sign + 1)),
-        _ => None,
     }
 }

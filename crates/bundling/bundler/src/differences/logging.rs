@@ -1,15 +1,18 @@
 //! Finds what would show that the stand-in for `env_logger` knows no message's module or position.
 
-use proc_macro2::{Span, TokenTree};
+use proc_macro2::{Span, TokenStream, TokenTree};
 use program::tree::Kind;
 use project::cargo::Supply;
-use syntax::tokens::{anywhere, first_where, flat_trees, split_at_commas, string_value, Shapes};
+use syntax::tokens::{
+    anywhere, first_where, flat_trees, names_in, split_at_commas, string_value, Shapes,
+};
 
 use super::audience::{prints, Audience};
-use super::Item;
+use super::shapes::closure_in;
 use crate::findings::Findings;
 
-pub(super) fn find(audience: &Audience, items: &[Item], findings: &mut Findings) {
+pub(super) fn find(audience: &Audience, findings: &mut Findings) {
+    let items = audience.items;
     let (tree, graph) = (audience.resolver.tree, audience.resolver.graph);
     let mut crates = items.iter().map(|it| &graph[tree[it.id].krate]);
     if !crates.any(|it| matches!(it.supply, Supply::Stub(_)) && it.name() == "env_logger") {
@@ -24,8 +27,9 @@ pub(super) fn find(audience: &Audience, items: &[Item], findings: &mut Findings)
                 .differences
                 .extend(origin.map(|it| it.diagnostic(problem)));
         };
+        let is_noticed = may_be_noticed(item.code);
         report(
-            first_where(item.code, prints_where_a_record_is_from),
+            first_where(item.code, asks_where_a_record_is_from).filter(|_| is_noticed),
             "in the bundle a log's record has no target, module, file or line",
         );
         if !filters_modules {
@@ -37,7 +41,7 @@ pub(super) fn find(audience: &Audience, items: &[Item], findings: &mut Findings)
         let is_fmt = matches!(&tree[item.id].kind, Kind::Member { name } if name == "fmt");
         let printing = |level: &[TokenTree], at| {
             is_fmt && (level.is_word(at, "print") || level.is_word(at, "println"))
-                || formats_by_printing(level, at)
+                || is_noticed && (level.is_word(at, "Record") || formats(level, at))
         };
         report(
             audience.first_with_effect(item.code, &asks).or_else(|| first_where(item.code, printing)),
@@ -68,14 +72,30 @@ fn may_filter_a_module(level: &[TokenTree], at: usize) -> bool {
     }
 }
 
-/// A `.format(..)` whose closure writes to standard output.
-fn formats_by_printing(level: &[TokenTree], at: usize) -> bool {
+/// A `.format(..)` that is given a closure.
+fn formats(level: &[TokenTree], at: usize) -> bool {
     level.follows_punct(at, '.')
         && level.is_word(at, "format")
-        && level.group(at + 1).is_some_and(|it| prints(&it.stream()))
+        && level
+            .group(at + 1)
+            .is_some_and(|it| closure_in(&flat_trees(&it.stream())).is_some())
 }
 
-fn prints_where_a_record_is_from(level: &[TokenTree], at: usize) -> bool {
+/// Whether a format in this item does more than write to its buffer: it prints, or reaches a
+/// static, a cell or a lock. Being `Fn`, it has no other way to change anything.
+fn may_be_noticed(item: &TokenStream) -> bool {
+    const SHARED: [&str; 5] = ["lock", "send", "store", "unsafe", "with"];
+    let acts = |code: &TokenStream| {
+        let changes = |name: &String| SHARED.contains(&name.as_str()) || name.starts_with("fetch_");
+        prints(code) || names_in(code).iter().any(changes)
+    };
+    anywhere(item, |level, at| {
+        level.is_word(at, "Record") && acts(item)
+            || formats(level, at) && level.group(at + 1).is_some_and(|it| acts(&it.stream()))
+    })
+}
+
+fn asks_where_a_record_is_from(level: &[TokenTree], at: usize) -> bool {
     const GETTERS: [&str; 6] = [
         "file",
         "file_static",
@@ -84,11 +104,7 @@ fn prints_where_a_record_is_from(level: &[TokenTree], at: usize) -> bool {
         "module_path_static",
         "target",
     ];
-    let is_getter = |level: &[TokenTree], at| {
-        level.follows_punct(at, '.') && GETTERS.iter().any(|it| level.is_word(at, it))
-    };
-    formats_by_printing(level, at)
-        && level
-            .group(at + 1)
-            .is_some_and(|it| anywhere(&it.stream(), is_getter))
+    level.follows_punct(at, '.')
+        && level.group(at + 1).is_some_and(|it| it.stream().is_empty())
+        && GETTERS.iter().any(|it| level.is_word(at, it))
 }

@@ -2,10 +2,15 @@
 //!
 //! What goes only to standard error or into a panic's message is no difference.
 
+mod aliases;
 mod arguments;
 mod audience;
 mod logging;
+mod panics;
 mod positions;
+mod shapes;
+
+pub use panics::reads_panic_messages;
 
 use std::collections::HashMap;
 
@@ -39,7 +44,11 @@ pub fn find(
     findings: &mut Findings,
 ) {
     let tree = resolver.tree;
-    let audience = Audience { resolver };
+    let mut audience = Audience {
+        resolver,
+        items: &[],
+        reads_panics: reads_panic_messages(resolver, kept),
+    };
     let may_compile = |id: NodeId| {
         tree.ancestry(id)
             .all(|it| audience.may_compile(&tree[it].conditions))
@@ -60,7 +69,9 @@ pub fn find(
         is_own: resolver.graph[tree[id].krate].is_local(),
     });
     let items: Vec<_> = items.collect();
-    positions::find(&audience, &items, findings);
-    arguments::find(&audience, &items, edition, findings);
-    logging::find(&audience, &items, findings);
+    audience.items = &items;
+    positions::find(&audience, findings);
+    arguments::find(&audience, edition, findings);
+    aliases::find(&audience, findings);
+    logging::find(&audience, findings);
 }

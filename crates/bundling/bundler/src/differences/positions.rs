@@ -1,19 +1,21 @@
 //! Finds what shows where code stands: positions, module paths and the names of types.
 
-use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
+use proc_macro2::{Span, TokenTree};
 use program::tree::{Kind, Tree};
 use syntax::macro_rules::definitions_in;
-use syntax::tokens::{anywhere, flat_trees, for_each_level, name_of, names_in, Shapes};
+use syntax::tokens::{anywhere, name_of, Shapes};
 
-use super::audience::{prints, uses_variable, Audience, Source};
+use super::audience::{prints, Audience, Source};
+use super::panics::position_used_by_hook;
+use super::shapes::Function;
 use super::Item;
 use crate::findings::Findings;
 use crate::fold::start_of_position_call;
 
 const EDIT: &str = "write it only to standard error";
 
-pub(super) fn find(audience: &Audience, items: &[Item], findings: &mut Findings) {
-    let tree = audience.resolver.tree;
+pub(super) fn find(audience: &Audience, findings: &mut Findings) {
+    let (tree, items) = (audience.resolver.tree, audience.items);
     let mut report = |item: &Item, token: Option<Span>, problem: &str| {
         let origin = token.map(|it| tree.origin_of(item.id, it));
         findings
@@ -28,9 +30,7 @@ pub(super) fn find(audience: &Audience, items: &[Item], findings: &mut Findings)
         let is_fmt =
             |it: &Item| matches!(&tree[it.id].kind, Kind::Member { name } if name == "fmt");
         for item in items.iter().filter(|it| it.is_own || !is_fmt(it)) {
-            let found = with_effect(audience, items, item, &|level, at| {
-                names_a_type(tree, level, at)
-            });
+            let found = with_effect(audience, item, &|level, at| names_a_type(tree, level, at));
             report(
                 item,
                 found,
@@ -48,7 +48,6 @@ pub(super) fn find(audience: &Audience, items: &[Item], findings: &mut Findings)
                 || level.is_word(at, "Backtrace")
                     && level.is_word(at + 3, "capture")
                     && has_any(&["set_var"])
-                || has_hook && is_method(level, at, &["location"])
         };
         let reads_one = |level: &[TokenTree], at| {
             is_method(level, at, &["backtrace", "column", "file", "line"])
@@ -57,9 +56,9 @@ pub(super) fn find(audience: &Audience, items: &[Item], findings: &mut Findings)
         let mut foreign = items.iter().filter(|it| !it.is_own);
         let is_handed_one = foreign.any(|it| anywhere(it.code, takes_position));
         for item in own() {
-            let mut found = with_effect(audience, items, item, &takes_position);
+            let mut found = with_effect(audience, item, &takes_position);
             if has_hook {
-                found = found.or_else(|| printed_by_hook(audience, item.code));
+                found = found.or_else(|| position_used_by_hook(audience, item.code));
             }
             let has_holder = || {
                 anywhere(item.code, |level, at| {
@@ -105,30 +104,17 @@ fn find_position_macros(audience: &Audience, item: &Item, findings: &mut Finding
 
 /// As [`Audience::first_with_effect`], but a function counts only if the judge may call it, and
 /// one that only returns the value passes the question on to its callers.
-fn with_effect(audience: &Audience, items: &[Item], item: &Item, source: Source) -> Option<Span> {
+fn with_effect(audience: &Audience, item: &Item, source: Source) -> Option<Span> {
     let found = audience.first_with_effect(item.code, source)?;
-    let level = flat_trees(item.code);
-    let name = (0..level.len())
-        .find(|&at| level.is_word(at, "fn"))
-        .and_then(|at| level.ident(at + 1));
-    let body = level.delimited(level.len() - 1, Delimiter::Brace);
     let is_free = matches!(audience.resolver.tree[item.id].kind, Kind::Item);
-    let (Some(name), Some(body), true) = (name, body, is_free) else {
+    let (Some(Function { name, body, .. }), true) = (Function::of(item.code), is_free) else {
         return Some(found);
     };
-    let has_statement = anywhere(&body.stream(), |level, at| {
+    let has_statement = anywhere(&body, |level, at| {
         level.is_punct(at, ';') || level.is_punct(at, '=')
     });
-    let is_call = |level: &[TokenTree], at| level.ident(at) == Some(name);
-    let is_plain_import = |it: &Item| {
-        matches!(audience.resolver.tree[it.id].kind, Kind::Use)
-            && !anywhere(it.code, |level, at| {
-                is_call(level, at) && level.is_word(at + 1, "as")
-            })
-    };
-    let mut callers = items
-        .iter()
-        .filter(|it| it.id != item.id && !is_plain_import(it));
+    let is_call = |level: &[TokenTree], at| level.ident(at).is_some_and(|it| name_of(it) == name);
+    let mut callers = audience.items.iter().filter(|it| it.id != item.id);
     let only_returns = !has_statement && !prints(item.code);
     let has_effect = name == "main"
         || callers.any(|it| {
@@ -151,15 +137,11 @@ fn names_a_type(tree: &Tree, level: &[TokenTree], at: usize) -> bool {
         "bool", "char", "f32", "f64", "i128", "i16", "i32", "i64", "i8", "isize", "str", "u128",
         "u16", "u32", "u64", "u8", "usize",
     ];
-    let is_renamed = level.is_word(at + 1, "as");
-    if level.is_word(at, "type_name_of_val") {
-        return is_renamed
-            || !(at + 1 == level.len()
-                || level.is_punct(at + 1, ';')
-                || level.is_punct(at + 1, ','));
+    if !level.is_word(at, "type_name") {
+        return level.is_word(at, "type_name_of_val");
     }
-    if !level.is_word(at, "type_name") || !level.is_path_separator(at + 1) {
-        return level.is_word(at, "type_name") && is_renamed;
+    if !level.is_path_separator(at + 1) {
+        return level.is_word(at + 1, "as");
     }
     let is_primitive = |name: String| {
         PRIMITIVES.contains(&name.as_str()) && !tree.declarations.contains_key(&name)
@@ -171,40 +153,4 @@ fn is_method(level: &[TokenTree], at: usize, names: &[&str]) -> bool {
     level.follows_punct(at, '.')
         && level.group(at + 1).is_some()
         && names.iter().any(|it| level.is_word(at, it))
-}
-
-/// A panic's description starts with its position. This finds a hook that prints one whole.
-fn printed_by_hook(audience: &Audience, code: &TokenStream) -> Option<Span> {
-    let mut parameters = Vec::new();
-    for_each_level(code, &mut |level| {
-        for at in 0..level.len() {
-            if level.is_word(at, "PanicHookInfo") || level.is_word(at, "PanicInfo") {
-                let reference = (2..at).rfind(|&at| level.is_punct(at, '&'));
-                parameters.extend(reference.and_then(|at| level.ident(at - 2)).map(name_of));
-            }
-            if let (true, Some(hook)) = (level.is_word(at, "set_hook"), level.group(at + 1)) {
-                let mut names = names_in(&hook.stream()).into_iter();
-                parameters.extend(
-                    names.find(|it| !["std", "boxed", "Box", "new", "move"].contains(&it.as_str())),
-                );
-            }
-        }
-    });
-    let shows_one = |level: &[TokenTree], at: usize| {
-        let arguments = level
-            .macro_call(at)
-            .map(|(_, it)| it.stream())
-            .unwrap_or_default();
-        let is_whole = |level: &[TokenTree], at: usize| {
-            let takes_a_part = level.is_punct(at + 1, '.') && !level.is_word(at + 2, "to_string");
-            !takes_a_part && parameters.iter().any(|name| uses_variable(name, level, at))
-        };
-        ["print", "println", "write", "writeln", "format"]
-            .iter()
-            .any(|it| level.is_word(at, it))
-            && prints(code)
-            && anywhere(&arguments, is_whole)
-            && !anywhere(&arguments, |level, at| level.is_word(at, "stderr"))
-    };
-    audience.first_with_effect(code, &shows_one)
 }

@@ -2,21 +2,20 @@
 //! positions. No later stage reads the environment or the source's folder.
 
 mod positions;
+mod variables;
 
 pub use positions::start_of_position_call;
 
 use std::collections::{BTreeMap, HashMap};
 
-use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use proc_macro2::{TokenStream, TokenTree};
 use program::environment::{Obstruction, Unfolded};
 use program::load::Environments;
-use program::paths::Path;
-use program::resolve::{Resolver, Viewpoint};
-use program::tree::{Namespace, NodeId, Tree};
-use project::cargo::{CargoConfig, CrateId, Setting};
+use program::resolve::Resolver;
+use program::tree::{NodeId, Tree};
+use project::cargo::CrateId;
 use prune::Kept;
-use quote::quote;
-use syntax::tokens::{anywhere, first_where, regroup, stream_of, string_value, trees, Shapes};
+use syntax::tokens::{anywhere, string_value, Shapes};
 
 use crate::findings::Findings;
 
@@ -78,7 +77,7 @@ pub fn fold(
             });
         }
     }
-    set_kept_variables(resolver, &mut folded, findings);
+    variables::set_kept(resolver, &mut folded, findings);
     folded
 }
 
@@ -93,69 +92,4 @@ fn may_be_passed(variable: &str, tree: &Tree, kept: &Kept) -> bool {
     };
     tree.ids()
         .any(|id| kept.contains(id) && anywhere(&tree[id].tokens, spells_it))
-}
-
-/// `cargo run` also gives the program the configuration's variables. If those are kept, `main` sets
-/// the ones that the user's code may read.
-fn set_kept_variables(resolver: &Resolver, folded: &mut Folded, findings: &mut Findings) {
-    let (tree, config) = (resolver.tree, &resolver.graph.config);
-    let readers = ["var", "var_os", "vars", "vars_os"];
-    if config.choice == Some(CargoConfig::Drop)
-        || !readers.iter().any(|&it| tree.words.contains(it))
-    {
-        return;
-    }
-    let mut statements = TokenStream::new();
-    for variable @ Setting { name, value, .. } in &config.variables {
-        let mut own = folded
-            .iter()
-            .filter(|(&id, _)| resolver.graph[tree[id].krate].is_local());
-        let mention = own.find_map(|(&id, versions)| {
-            let is_name =
-                |level: &[TokenTree], at: usize| string_value(&level[at]).as_ref() == Some(name);
-            Some(tree.origin_of(id, first_where(&versions[0].code, is_name)?))
-        });
-        match (mention, config.choice) {
-            (Some(origin), None) => findings
-                .refusals
-                .push(variable.undecided_variable().at(origin)),
-            (Some(_), _) => statements.extend(
-                quote!(#[allow(unused_unsafe)] unsafe { ::std::env::set_var(#name, #value); }),
-            ),
-            (None, _) => {}
-        }
-    }
-    if statements.is_empty() {
-        return;
-    }
-    let root = tree.root_of(CrateId::BINARY);
-    let mains = resolver.resolve(
-        Viewpoint::of(root),
-        &Path::of_name("main"),
-        Namespace::Value,
-    );
-    for id in mains.nodes() {
-        match folded.get_mut(&id) {
-            Some(versions) => versions[0].code = starting_with(&statements, &versions[0].code),
-            None => findings.refusals.push(tree[id].origin
-                .diagnostic("the variables of cargo's configuration cannot be set in a `main` that a macro writes")
-                .with_edit("write `fn main` outside the macro")),
-        }
-    }
-}
-
-/// `function`, with `statements` at the start of its body.
-fn starting_with(statements: &TokenStream, function: &TokenStream) -> TokenStream {
-    let mut level = trees(function);
-    let last = level.len().wrapping_sub(1);
-    if let Some(body) = level.delimited(last, Delimiter::Brace) {
-        let contents = trees(&body.stream());
-        let mut start = 0;
-        while contents.is_punct(start, '#') && contents.is_punct(start + 1, '!') {
-            start += 3;
-        }
-        let (attributes, rest) = (stream_of(&contents[..start]), stream_of(&contents[start..]));
-        level[last] = regroup(body, quote!(#attributes #statements #rest));
-    }
-    level.into_iter().collect()
 }

@@ -7,6 +7,7 @@ mod whole;
 
 pub use whole::Submission;
 
+use std::cell::OnceCell;
 use std::collections::HashMap;
 
 use anyhow::Result;
@@ -19,7 +20,9 @@ use program::tree::{Kind, NodeId, Tree};
 use project::cargo::Supply;
 use project::Diagnostic;
 use prune::Kept;
-use syntax::tokens::{anywhere, flat_trees, outer_attributes, Shapes};
+use syntax::tokens::{flat_trees, outer_attributes, Shapes};
+
+use crate::differences::reads_panic_messages;
 
 #[derive(Default)]
 pub struct Reconciled {
@@ -45,6 +48,7 @@ struct Reconciler<'a> {
     resolver: &'a Resolver<'a>,
     kept: &'a Kept,
     edition: Edition,
+    reads_messages: OnceCell<bool>,
 }
 
 /// The editions that the tokens of one item were written in.
@@ -73,6 +77,7 @@ impl<'a> Reconciler<'a> {
             resolver,
             kept,
             edition,
+            reads_messages: OnceCell::new(),
         }
     }
 
@@ -163,13 +168,9 @@ impl<'a> Reconciler<'a> {
             || self.tree.macro_rules(id).is_some() && !self.reads_messages()
     }
 
-    /// Whether a panic's message can get anywhere but to standard error.
     fn reads_messages(&self) -> bool {
-        let uses = |word: &str| {
-            let has_it = |id| anywhere(&self.tree[id].tokens, |level, at| level.is_word(at, word));
-            self.tree.words.contains(word) && self.printed_items().into_iter().any(has_it)
-        };
-        let looks_inside = || ["downcast", "downcast_mut", "downcast_ref", "is"].map(uses);
-        uses("set_hook") || (uses("catch_unwind") || uses("join")) && looks_inside().contains(&true)
+        *self
+            .reads_messages
+            .get_or_init(|| reads_panic_messages(self.resolver, self.kept))
     }
 }

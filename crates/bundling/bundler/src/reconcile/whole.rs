@@ -64,7 +64,8 @@ impl Submission<'_> {
         // The last text that gave no cause for complaint is stored, after a digest of all that led to it.
         let mut key = DefaultHasher::new();
         (&text, &origins, edition, &configurations).hash(&mut key);
-        (site_crates, &options.rustc, env!("CARGO_PKG_VERSION")).hash(&mut key);
+        let this_build = std::env::current_exe().and_then(|it| it.metadata()?.modified());
+        (site_crates, &options.rustc, this_build.ok()).hash(&mut key);
         let key = format!("{:016x}", key.finish());
         let cache = project.work_folder("editions");
         let stored = cache.join(binary.name()).with_extension("txt");

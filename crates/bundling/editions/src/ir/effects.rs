@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{call_in, Build};
+use super::{call_in, Build, CRATE_NAME};
 
 /// How much a drop can be noticed.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -32,7 +32,7 @@ const STANDARD: [(&str, Effect); 13] = [
     ("std::sync::reentrant_lock::", Effect::Release),
 ];
 
-/// It may hold a boxed error, which is not worth counting as any trait object of the program's.
+/// It may hold a boxed error, which counts as any trait object only if the program puts one in.
 const IO_ERROR: &str = "std::io::error::";
 
 const COUNTED: [&str; 2] = ["alloc::rc::", "alloc::sync::"];
@@ -77,6 +77,9 @@ impl<'t> Build<'t> {
                 continue;
             };
             let name = function.name.trim_start_matches('<');
+            if name.contains(IO_ERROR) && self.boxes_own_errors() {
+                pending.push("");
+            }
             if is_drop_glue(name) && function.lines.is_empty() {
                 // A site's crate has compiled it already, so only the type tells.
                 let paths =
@@ -98,6 +101,18 @@ impl<'t> Build<'t> {
             pending.extend(lines.filter_map(|line| Some(call_in(line.trim_start())?.0)));
         }
         effect
+    }
+
+    /// Whether an `io::Error` is ever made from a trait object or a type of the program's.
+    fn boxes_own_errors(&self) -> bool {
+        let is_maker = |name: &str| {
+            let argument = name.strip_prefix("<std::io::error::Error>::");
+            argument
+                .is_some_and(|it| it.contains("dyn ") || it.contains(&format!("{CRATE_NAME}::")))
+        };
+        *self
+            .boxes_own_errors
+            .get_or_init(|| self.functions.values().any(|it| is_maker(it.name)))
     }
 
     fn effect_by_path(&self, path: &str) -> Effect {

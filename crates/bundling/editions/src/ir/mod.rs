@@ -29,6 +29,7 @@ pub struct Build<'t> {
     metadata: Vec<&'t str>,
     metadata_by_id: OnceCell<HashMap<&'t str, &'t str>>,
     counts_references: OnceCell<bool>,
+    boxes_own_errors: OnceCell<bool>,
     effects: RefCell<HashMap<&'t str, Effect>>,
 }
 

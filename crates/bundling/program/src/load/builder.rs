@@ -92,8 +92,15 @@ impl<'a> Builder<'a> {
             line,
         });
         self.cut_tables.extend(tables);
-        let (path, text) = (path.to_owned(), source.text);
-        self.tree.files.insert(file, SourceFile { path, text });
+        let read = SourceFile {
+            path: path.to_owned(),
+            text: source.text,
+            before_migration: self.environments[&krate]
+                .migration
+                .written_text(path)
+                .map(str::to_owned),
+        };
+        self.tree.files.insert(file, read);
         Ok(source.tokens)
     }
 

@@ -65,14 +65,14 @@ fn unusual_in(
     for (name, unusual, effect) in UNUSUAL {
         let key = ["profile", "release", name];
         let in_profile = |file: &Path, value: &Value| {
-            let value = text_of(value);
-            (
-                format!(
-                    "{}: [profile.release] sets `{name} = {value}`",
-                    file.display()
-                ),
-                value,
-            )
+            let written = value
+                .as_str()
+                .map_or(text_of(value), |it| format!("{it:?}"));
+            let cause = format!(
+                "{}: [profile.release] sets `{name} = {written}`",
+                file.display()
+            );
+            (cause, text_of(value))
         };
         let variable = variable_for(&key);
         let general = environment(&variable)
@@ -150,7 +150,7 @@ mod tests {
             (
                 "\u{feff}[profile.release]\npanic = 'abort'",
                 "",
-                "panic = abort",
+                "panic = \"abort\"",
             ),
             (
                 "[profile.release.package.'*']\ndebug-assertions = true",

@@ -3,11 +3,13 @@
 use std::collections::BTreeMap;
 
 use anyhow::{bail, ensure, Context, Result};
-use proc_macro2::{Ident, TokenStream};
+use editions::RAW_KEYWORDS;
+use proc_macro2::{Ident, TokenStream, TokenTree};
 use proc_macros::{has_fragment, Entry, Form, Invocation, Macros};
 use project::cargo::CrateId;
 use project::Diagnostic;
 use syntax::macro_rules::Rules;
+use syntax::tokens::{anywhere, string_value, Shapes};
 
 use super::suspects::{Mention, Suspects};
 use super::Catalogue;
@@ -103,10 +105,16 @@ impl<'x> Expander<'x, '_> {
         let caller = self.resolver.tree[self.node].krate;
         if self.macros.may_read_positions(home) {
             let origin = self.resolver.tree[self.node].origin.at_line(self.line);
-            let problem = format!("the procedural macro `{name}` may read the file or column of a token, and is given other ones than under cargo");
+            let problem = format!("the procedural macro `{name}` may read the file, column or source text of a token, and is given other ones than under cargo");
             self.differences
                 .insert(self.node, origin.diagnostic(problem));
         }
+        let is_migrated = self.environment.migration.has_fixes();
+        let raw_names = RAW_KEYWORDS.iter().filter(|word| {
+            let is_it = |level: &[TokenTree], at| level.is_word(at, word);
+            is_migrated && (anywhere(&input, is_it) || anywhere(&options, is_it))
+        });
+        let raw_names: Vec<_> = raw_names.collect();
         let call = Invocation {
             home,
             edition: self.resolver.graph[home].target.edition,
@@ -122,6 +130,18 @@ impl<'x> Expander<'x, '_> {
         let output = self.macros.run(&call);
         let output =
             output.with_context(|| format!("the procedural macro `{name}` gives no expansion"))?;
+        for word in raw_names {
+            if anywhere(&output, |level, at| {
+                string_value(&level[at]).is_some_and(|it| it.contains(word))
+            }) {
+                let origin = self.resolver.tree[self.node].origin.at_line(self.line);
+                let problem = format!("the procedural macro `{name}` makes text of a name that has to be `{word}` in the bundle's edition");
+                self.differences.insert(
+                    self.node,
+                    origin.diagnostic(problem).with_edit("choose another name"),
+                );
+            }
+        }
         Ok(self.with_cfgs_evaluated(&output))
     }
 
