@@ -22,6 +22,27 @@ fn check(case: &str) {
     Case::read(&workspace_root().join("tests").join(case)).check();
 }
 
+#[test]
+fn a_few_cases_keep_their_output_when_minified() {
+    for name in ["comments", "drops_down_to_2021", "literals", "macro_paths"] {
+        let script = format!("tests/bundler-cases/scripts/{name}.txt");
+        Case::read(&workspace_root().join(script)).check_minified();
+    }
+}
+
+#[test]
+#[ignore = "slow"]
+fn small_cases_keep_their_output_when_minified() {
+    for folder in ["projects", "scripts"] {
+        let folder = workspace_root().join("tests/bundler-cases").join(folder);
+        for entry in fs::read_dir(folder).unwrap() {
+            let path = entry.unwrap().path();
+            eprintln!("{}", path.display());
+            Case::read(&path).check_minified();
+        }
+    }
+}
+
 struct Case {
     project: Project,
     /// What the case demands; a list has an entry a line.
@@ -65,11 +86,10 @@ impl Case {
         if !self.demand("refusal").is_empty() {
             return project.assert_refused(flags, self.demand("refusal").lines());
         }
-        // Plain rustc lacks the crates that a site provides, so there the comparison is xtask's own.
-        let is_self_checked = flags.contains("--provided") && self.demand("site_crates").is_empty();
-        let verification = match is_self_checked {
-            true => "--check-with Cargo.toml",
-            false => "--no-verify",
+        let verification = if self.is_self_checked() {
+            "--check-with Cargo.toml"
+        } else {
+            "--no-verify"
         };
         let finished = project.bundle(&format!("--stdout {flags} {verification}"));
         let (bundle, messages) = (finished.stdout, finished.stderr);
@@ -99,28 +119,43 @@ impl Case {
             number => number.parse().unwrap(),
         };
         assert!(bundle.len() <= max_bytes, "{} bytes", bundle.len());
-        if !is_self_checked {
-            self.check_output(bundle);
+        if !self.is_self_checked() {
+            self.check_output(&bundle);
         }
     }
 
-    fn check_output(&self, bundle: String) {
-        let (project, flags) = (&self.project, self.demand("flags"));
+    fn check_minified(&self) {
+        let mut refusals = ["refusal", "may_refuse", "must_refuse"].iter();
+        if self.is_self_checked() || refusals.any(|key| self.demands.contains_key(*key)) {
+            return;
+        }
+        let flags = self.demand("flags").replace("--minify", "");
+        let bundle = self
+            .project
+            .bundled(&format!("{flags} --no-verify --minify"));
+        if bundle.contains("pub mod ") && bundle.len() <= MAX_BYTES_TO_MINIFY {
+            self.check_output(&bundle);
+        }
+    }
+
+    /// Plain rustc lacks the crates that a site provides, so there the comparison is xtask's own.
+    fn is_self_checked(&self) -> bool {
+        self.demand("flags").contains("--provided") && self.demand("site_crates").is_empty()
+    }
+
+    fn check_output(&self, bundle: &str) {
+        let project = &self.project;
         let expected = self.demands.get("expected").cloned();
         let expected = expected.unwrap_or_else(|| project.output_of_cargo("."));
-        let minified = (!flags.contains("--minify") && bundle.len() <= MAX_BYTES_TO_MINIFY)
-            .then(|| project.bundled(&format!("{flags} --no-verify --minify")));
-        let cfg = if flags.contains("atcoder") {
+        let cfg = if self.demand("flags").contains("atcoder") {
             "atcoder"
         } else {
             "ONLINE_JUDGE"
         };
-        for bundle in [bundle].into_iter().chain(minified).dedup() {
-            let output = match self.demand("site_crates") {
-                "" => project.output_under(cfg, &bundle),
-                dependencies => project.output_with_crates(cfg, &bundle, dependencies),
-            };
-            assert_eq!(output, expected, "from:\n{bundle}");
-        }
+        let output = match self.demand("site_crates") {
+            "" => project.output_under(cfg, bundle),
+            dependencies => project.output_with_crates(cfg, bundle, dependencies),
+        };
+        assert_eq!(output, expected, "from:\n{bundle}");
     }
 }

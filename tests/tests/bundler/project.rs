@@ -139,9 +139,9 @@ impl Project {
         command.env("CARGO_TARGET_DIR", self.path("target"));
         if self.shared_target_lock.is_some() {
             command.env("CARGO_TARGET_DIR", shared_target());
-            // Optimising takes long, and changes no behaviour.
-            command.env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0");
         }
+        // Optimising takes long, and changes no behaviour.
+        command.env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0");
         command
     }
 
@@ -191,7 +191,10 @@ impl Project {
         if let Some(old) = std::env::var_os("OLD_RUSTC").filter(|_| edition == "2021") {
             compile(&old, &["--emit=metadata"]);
         }
-        compile("rustc".as_ref(), &["-Cdebug-assertions=off"]);
+        compile(
+            "rustc".as_ref(),
+            &["-Cdebug-assertions=off", "-Cstrip=debuginfo"],
+        );
         let finished = run(&mut self.command(self.path("plain/app")));
         assert_eq!(finished.code, Some(0), "{}", finished.stderr);
         finished.stdout

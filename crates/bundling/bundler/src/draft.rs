@@ -1,7 +1,6 @@
 //! Takes one pruning of a program through the later stages to a text, and tries terser prunings if
 //! that is over the limit.
 
-use project::site::System;
 use std::collections::HashMap;
 
 use anyhow::{bail, Result};
@@ -11,6 +10,7 @@ use program::load::Environments;
 use program::resolve::Resolver;
 use program::tree::NodeId;
 use project::cargo::{instruction_options, lints_in_manifests, Project};
+use project::site::System;
 use project::{Diagnostic, Remedy};
 use prune::{prune, Kept, Tactics};
 use syntax::tokens::{anywhere, Shapes};
@@ -21,7 +21,7 @@ use crate::fold::fold;
 use crate::options::Options;
 use crate::reconcile::reconcile;
 use crate::relocate::relocate;
-use crate::{differences, licence, platform, refusals};
+use crate::{licence, platform, refusals};
 
 /// The values of [`Tactics::max_growth`] that a bundle over the limit tries in turn.
 const MACRO_GROWTH_STEPS: [Option<usize>; 3] = [None, Some(4), Some(1)];
@@ -77,7 +77,11 @@ impl Draft {
         let crates = kept.crates(tree);
         let lints = lints_in_manifests(project, graph, &crates);
         let relocated = relocate(resolver, &kept, &folded, edition, &lints, findings);
-        differences::find(resolver, &kept, &items, &relocated, edition, findings);
+        let found = differences::find(resolver, &kept, &items, &relocated.code, edition);
+        findings.differences.extend(found.differences);
+        findings
+            .macros_to_write_out
+            .extend(found.macros_to_write_out);
         findings.raise_refusals()?;
 
         let style = Style {

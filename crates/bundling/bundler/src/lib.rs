@@ -25,7 +25,7 @@
 //! | `reconcile` | Each item in the bundle's edition, as far as syntax decides that |
 //! | `fold` | Each item with variables, included files and positions written in |
 //! | `relocate` | Each item with its paths pointing at their new places |
-//! | `differences` | A list of what could tell that it has been moved |
+//! | [`differences`] | A list of what could tell that it has been moved |
 //! | `emit` | The text. Every item is read back and compared with the tokens that went in |
 //! | `reconcile` again | The text with what only types decide, such as the order of drops |
 //! | `verify` | rustc's opinion of the text, once [`Request::compile`] asks for it |
@@ -36,7 +36,6 @@
 
 #![warn(missing_docs)]
 
-mod differences;
 mod draft;
 mod emit;
 mod findings;

@@ -4,6 +4,7 @@
 //! `libc`, a later edition, or macros that have to be written out.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use anyhow::Result;
 use cargo_metadata::Edition;
@@ -24,7 +25,6 @@ use crate::product::Bundle;
 use crate::reconcile::Submission;
 use crate::site_crates::SiteCrates;
 use crate::{logging, mismatches};
-use std::sync::Arc;
 
 /// Up to this size a table or file is read even if the limit is lower, so that a bundle over the
 /// limit can say where its bytes are.

@@ -40,7 +40,11 @@ impl Migration {
         let workspace = project.metadata.workspace_root.as_ref();
         let externs = krate.externs.keys().cloned().chain([krate.name()]);
         Ok(Self {
-            old_externs: (krate.target.edition == Edition::E2015).then(|| externs.collect()),
+            old_externs: if krate.target.edition == Edition::E2015 {
+                Some(externs.collect())
+            } else {
+                None
+            },
             // Loading reports a file that cannot be read.
             ..Self::following(diagnostics, workspace, |file| {
                 std::fs::read_to_string(file).unwrap_or_default()

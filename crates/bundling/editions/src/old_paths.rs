@@ -43,9 +43,10 @@ impl Rewriter<'_> {
                     let restricts =
                         level.is_word(before, "pub") && trees(&group.stream()).is_word(0, "in");
                     let lists = starts_import && group.delimiter() == Delimiter::Brace;
-                    let contents = match restricts {
-                        true => inner.restriction(&trees(&group.stream())),
-                        false => inner.rewrite(&group.stream(), lists),
+                    let contents = if restricts {
+                        inner.restriction(&trees(&group.stream()))
+                    } else {
+                        inner.rewrite(&group.stream(), lists)
                     };
                     output.extend([regroup(group, contents)]);
                     continue;
@@ -69,9 +70,9 @@ impl Rewriter<'_> {
                         Some(first) => self.is_in_root(first),
                         None => starts_import && !level.is_punct(at + 2, '$'),
                     };
-                    output.extend(
-                        is_in_root.then(|| TokenTree::from(Ident::new("crate", tree.span()))),
-                    );
+                    if is_in_root {
+                        output.extend([TokenTree::from(Ident::new("crate", tree.span()))]);
+                    }
                 }
                 _ => {}
             }

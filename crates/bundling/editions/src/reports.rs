@@ -2,7 +2,6 @@
 //! stored, and a repeated bundle need not start cargo for it.
 
 use std::fs;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -48,10 +47,15 @@ pub fn advice_on(
 /// `None` for a crate whose code may change, as its build script's output may.
 fn place_to_store(project: &Project, krate: &Crate, lints: &[&str]) -> Option<PathBuf> {
     let has_script = krate.package.targets.iter().any(|it| it.is_custom_build());
-    let mut key = DefaultHasher::new();
-    (&krate.target.src_path, &krate.features, lints).hash(&mut key);
-    let name = format!("{}-{:016x}.json", krate.name(), key.finish());
-    (krate.is_from_crates_io() && !has_script).then(|| project.work_folder("advice").join(name))
+    if has_script || !krate.is_from_crates_io() {
+        return None;
+    }
+    let key = cache::fingerprint((&krate.target.src_path, &krate.features, lints));
+    Some(
+        project
+            .work_folder("advice")
+            .join(format!("{}-{key}.json", krate.name())),
+    )
 }
 
 /// A file that is cut short does not parse, and so counts as missing.

@@ -90,9 +90,10 @@ impl Marks {
             if let TokenTree::Group(group) = &tree {
                 tree = regroup(group, self.erase(&group.stream(), editions));
             }
-            // `line!` gives the line of the outermost call, which is where a mark lies.
+            // A mark lies on the line of the outermost call. `line!` gives that, and a `column!`
+            // is refused there.
             let keeps_span = match &tree {
-                TokenTree::Ident(word) => word == "line",
+                TokenTree::Ident(word) => word == "line" || word == "column",
                 TokenTree::Group(group) => group.delimiter() == Delimiter::None,
                 _ => false,
             };

@@ -146,7 +146,11 @@ impl Site {
     pub fn features_of(&self, package: &str) -> Option<&[String]> {
         let features = self.features.as_ref()?.get(package);
         let is_from_table = self.promised_releases(package).is_empty();
-        is_from_table.then(|| features.map_or(&[][..], Vec::as_slice))
+        if is_from_table {
+            Some(features.map_or(&[][..], Vec::as_slice))
+        } else {
+            None
+        }
     }
 }
 
@@ -176,7 +180,11 @@ impl SizeLimit {
             Self::Bytes(limit) => (text.len(), limit, "bytes"),
             Self::Characters(limit) => (text.chars().count(), limit, "characters"),
         };
-        (size > limit).then(|| format!("{size} {unit}, over the limit of {limit}"))
+        if size > limit {
+            Some(format!("{size} {unit}, over the limit of {limit}"))
+        } else {
+            None
+        }
     }
 }
 

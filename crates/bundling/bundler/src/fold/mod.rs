@@ -4,8 +4,6 @@
 mod positions;
 mod variables;
 
-pub use positions::start_of_position_call;
-
 use std::collections::{BTreeMap, HashMap};
 
 use proc_macro2::{TokenStream, TokenTree};

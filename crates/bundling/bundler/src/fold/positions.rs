@@ -9,48 +9,10 @@
 
 use std::path::Path;
 
-use proc_macro2::{Ident, Literal, Span, TokenStream, TokenTree};
-use program::environment::builtin_start;
-use program::resolve::Resolver;
+use proc_macro2::{Ident, Literal, Span, TokenStream};
+use program::resolve::{names_a_position_macro, Resolver};
 use program::tree::NodeId;
-use syntax::tokens::{anywhere, name_of, regroup, trees, Shapes};
-
-const POSITION_MACROS: [&str; 4] = ["column", "file", "line", "module_path"];
-
-fn is_named_like_one(level: &[TokenTree], at: usize) -> bool {
-    let call = level.macro_call(at);
-    call.is_some_and(|(name, _)| POSITION_MACROS.iter().any(|it| name == it))
-}
-
-/// If `at` is the name in a call of one of them inside `id`: where the path to it starts.
-pub fn start_of_position_call(
-    resolver: &Resolver,
-    id: NodeId,
-    level: &[TokenTree],
-    at: usize,
-) -> Option<usize> {
-    if !is_named_like_one(level, at) || level.follows_punct(at, '$') {
-        return None;
-    }
-    let name = name_of(level.ident(at)?);
-    match builtin_start(&level[..at]) {
-        Some(start) if start == at && resolver.is_own_macro(id, &name) => None,
-        Some(start) => Some(start),
-        None if resolver.tree.macros.contains_key(&name) => None,
-        // A crate may pass std's on, as `log` does.
-        None => {
-            let mut start = at;
-            while level.follows_path_separator(start) {
-                start -= if level.is_leading_separator(start - 2) {
-                    2
-                } else {
-                    3
-                };
-            }
-            Some(start)
-        }
-    }
-}
+use syntax::tokens::{anywhere, regroup, trees, Shapes};
 
 /// `code` is that of `id`, and `workspace` is what `file!()` is relative to.
 pub fn folded(
@@ -59,7 +21,7 @@ pub fn folded(
     code: &TokenStream,
     workspace: &Path,
 ) -> TokenStream {
-    if !anywhere(code, is_named_like_one) {
+    if !anywhere(code, names_a_position_macro) {
         return code.clone();
     }
     let item = Item {
@@ -82,8 +44,10 @@ impl Item<'_> {
         let mut output = Vec::with_capacity(level.len());
         let mut at = 0;
         while at < level.len() {
-            let call =
-                start_of_position_call(self.resolver, self.id, &level, at).zip(level.ident(at));
+            let call = self
+                .resolver
+                .start_of_position_call(self.id, &level, at)
+                .zip(level.ident(at));
             let value = call.and_then(|(start, name)| {
                 Some((start, self.value_of(name, level[start].span(), module)?))
             });

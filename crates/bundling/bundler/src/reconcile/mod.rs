@@ -12,6 +12,7 @@ use std::collections::HashMap;
 
 use anyhow::Result;
 use cargo_metadata::Edition;
+use differences::reads_panic_messages;
 use editions::OldForms;
 use itertools::Itertools;
 use proc_macro2::{Span, TokenStream};
@@ -21,8 +22,6 @@ use project::cargo::Supply;
 use project::Diagnostic;
 use prune::Kept;
 use syntax::tokens::{flat_trees, outer_attributes, Shapes};
-
-use crate::differences::reads_panic_messages;
 
 #[derive(Default)]
 pub struct Reconciled {

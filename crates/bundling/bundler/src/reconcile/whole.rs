@@ -1,7 +1,6 @@
 //! Has rustc confirm that the finished text runs in the bundle's edition as its parts did in theirs.
 
 use std::fs;
-use std::hash::{DefaultHasher, Hash, Hasher};
 
 use anyhow::Result;
 use cargo_metadata::Edition;
@@ -62,11 +61,9 @@ impl Submission<'_> {
         let configurations = options.site.configurations(|name| text.contains(name));
 
         // The last text that gave no cause for complaint is stored, after a digest of all that led to it.
-        let mut key = DefaultHasher::new();
-        (&text, &origins, edition, &configurations).hash(&mut key);
         let this_build = std::env::current_exe().and_then(|it| it.metadata()?.modified());
-        (site_crates, &options.rustc, this_build.ok()).hash(&mut key);
-        let key = format!("{:016x}", key.finish());
+        let inputs = (&text, &origins, edition, &configurations, site_crates);
+        let key = cache::fingerprint((inputs, &options.rustc, this_build.ok()));
         let cache = project.work_folder("editions");
         let stored = cache.join(binary.name()).with_extension("txt");
         if let Some(text) = fs::read_to_string(&stored)

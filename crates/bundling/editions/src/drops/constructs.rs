@@ -375,7 +375,11 @@ fn links_of(condition: &Expr) -> Option<Vec<Bytes>> {
         has_let |= matches!(*binary.right, Expr::Let(_));
         rest = &binary.left;
     }
-    (has_let || matches!(rest, Expr::Let(_))).then_some(links)
+    if has_let || matches!(rest, Expr::Let(_)) {
+        Some(links)
+    } else {
+        None
+    }
 }
 
 /// Whether it computes a value, rather than naming a place. A path may name a constant.

@@ -5,10 +5,12 @@
 mod globs;
 mod lookup;
 mod macros;
+mod positions;
 #[cfg(test)]
 mod tests;
 
 pub use globs::Globs;
+pub use positions::names_a_position_macro;
 
 use std::cell::RefCell;
 

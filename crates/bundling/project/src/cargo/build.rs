@@ -165,7 +165,11 @@ impl BuildOutput {
     fn errors(&self) -> Option<String> {
         let rendered = self.diagnostics.iter().flat_map(|d| &d.message.rendered);
         let errors = rendered.filter(|text| text.starts_with("error")).join("");
-        (!errors.is_empty()).then_some(errors)
+        if errors.is_empty() {
+            None
+        } else {
+            Some(errors)
+        }
     }
 }
 

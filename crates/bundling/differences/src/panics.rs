@@ -5,8 +5,8 @@ use program::resolve::Resolver;
 use prune::Kept;
 use syntax::tokens::{anywhere, flat_trees, for_each_level, name_of, Shapes};
 
-use super::audience::{uses_variable, Audience};
-use super::shapes::closure_in;
+use crate::audience::{uses_variable, Audience};
+use crate::shapes::closure_in;
 
 const HOOK_ARGUMENTS: [&str; 2] = ["PanicHookInfo", "PanicInfo"];
 
@@ -31,7 +31,7 @@ pub fn reads_panic_messages(resolver: &Resolver, kept: &Kept) -> bool {
 }
 
 /// What a hook is given holds the panic's position. This finds where that may have an effect.
-pub(super) fn position_used_by_hook(audience: &Audience, item: &TokenStream) -> Option<Span> {
+pub(crate) fn position_used_by_hook(audience: &Audience, item: &TokenStream) -> Option<Span> {
     let sets_a_hook = |level: &[TokenTree], at| level.is_word(at, "set_hook");
     let is_argument_type =
         |level: &[TokenTree], at| HOOK_ARGUMENTS.iter().any(|it| level.is_word(at, it));

@@ -13,8 +13,8 @@ use project::cargo::Supply;
 use syntax::format_string;
 use syntax::tokens::{anywhere, flat_trees, name_of, stream_of, string_value, Shapes};
 
-use super::shapes::{binding, Function};
-use super::Item;
+use crate::shapes::{binding, Function};
+use crate::Item;
 
 /// Whether the value of interest comes from the token at this position.
 pub type Source<'s> = &'s dyn Fn(&[TokenTree], usize) -> bool;

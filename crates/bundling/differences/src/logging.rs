@@ -7,11 +7,11 @@ use syntax::tokens::{
     anywhere, first_where, flat_trees, names_in, split_at_commas, string_value, Shapes,
 };
 
-use super::audience::{prints, Audience};
-use super::shapes::closure_in;
-use crate::findings::Findings;
+use crate::audience::{prints, Audience};
+use crate::shapes::closure_in;
+use crate::Found;
 
-pub(super) fn find(audience: &Audience, findings: &mut Findings) {
+pub(crate) fn find(audience: &Audience, found: &mut Found) {
     let items = audience.items;
     let (tree, graph) = (audience.resolver.tree, audience.resolver.graph);
     let mut crates = items.iter().map(|it| &graph[tree[it.id].krate]);
@@ -23,7 +23,7 @@ pub(super) fn find(audience: &Audience, findings: &mut Findings) {
     for item in own() {
         let mut report = |token: Option<Span>, problem: &str| {
             let origin = token.map(|it| tree.origin_of(item.id, it));
-            findings
+            found
                 .differences
                 .extend(origin.map(|it| it.diagnostic(problem)));
         };

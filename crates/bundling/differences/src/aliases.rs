@@ -12,8 +12,8 @@ use proc_macro2::TokenTree;
 use syntax::macro_rules::{calls_in, definitions_in};
 use syntax::tokens::{anywhere, for_each_level, name_of, Shapes};
 
-use super::audience::Audience;
-use crate::findings::Findings;
+use crate::audience::Audience;
+use crate::Found;
 
 /// Those whose result depends on the file that they stand in, on cargo, or on tokens that may change.
 const BUILT_IN: [&str; 11] = [
@@ -32,7 +32,7 @@ const BUILT_IN: [&str; 11] = [
 /// Those that take a lone message for no format string before edition 2021.
 const PANICKING: [&str; 3] = ["assert", "panic", "unreachable"];
 
-pub(super) fn find(audience: &Audience, findings: &mut Findings) {
+pub(crate) fn find(audience: &Audience, found: &mut Found) {
     let (tree, graph) = (audience.resolver.tree, audience.resolver.graph);
     let own = || audience.items.iter().filter(|it| it.is_own);
     // Each alias with the macro that it stands for, and each macro that may call what it is given.
@@ -74,7 +74,7 @@ pub(super) fn find(audience: &Audience, findings: &mut Findings) {
             let problem = match aliases.get(&name) {
                 Some(real) => format!("`{name}!` is another name for `{real}!`, whose result may change in the bundle"),
                 None if callers.contains(&name) && anywhere(&arguments, is_passed) => {
-                    findings.macros_to_write_out.insert(name.clone());
+                    found.macros_to_write_out.insert(name.clone());
                     format!("`{name}!` may call a built-in macro that it is given, whose result may change in the bundle")
                 }
                 None => continue,
@@ -84,7 +84,7 @@ pub(super) fn find(audience: &Audience, findings: &mut Findings) {
             };
             if let Some(call) = audience.first_with_effect(item.code, &is_call) {
                 let difference = tree.origin_of(item.id, call).diagnostic(problem);
-                findings
+                found
                     .differences
                     .push(difference.with_edit("call the built-in macro by its own name"));
             }

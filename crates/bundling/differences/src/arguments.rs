@@ -9,11 +9,10 @@ use program::tree::Tree;
 use syntax::macro_rules::{calls_in, definitions_in, nested_calls, Rules};
 use syntax::tokens::{anywhere, flat_trees, name_of, names_in, Shapes};
 
-use super::audience::Audience;
-use super::Item;
-use crate::findings::Findings;
+use crate::audience::Audience;
+use crate::{Found, Item};
 
-pub(super) fn find(audience: &Audience, edition: Edition, findings: &mut Findings) {
+pub(crate) fn find(audience: &Audience, edition: Edition, found: &mut Found) {
     let (tree, graph) = (audience.resolver.tree, audience.resolver.graph);
     for item in audience.items {
         let calls = calls_in(item.before);
@@ -68,11 +67,11 @@ pub(super) fn find(audience: &Audience, edition: Edition, findings: &mut Finding
                     "the arguments of `{name}!` change in the bundle, in a way that it can tell"
                 );
                 let difference = tree.origin_of(item.id, call).diagnostic(problem);
-                findings
+                found
                     .differences
                     .push(difference.with_edit("give the argument a plain name of its own first"));
                 if has_moved {
-                    findings.macros_to_write_out.insert(name);
+                    found.macros_to_write_out.insert(name);
                 }
             }
         }

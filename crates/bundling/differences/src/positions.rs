@@ -5,21 +5,18 @@ use program::tree::{Kind, Tree};
 use syntax::macro_rules::definitions_in;
 use syntax::tokens::{anywhere, name_of, Shapes};
 
-use super::audience::{prints, Audience, Source};
-use super::panics::position_used_by_hook;
-use super::shapes::Function;
-use super::Item;
-use crate::findings::Findings;
-use crate::fold::start_of_position_call;
+use crate::audience::{prints, Audience, Source};
+use crate::panics::position_used_by_hook;
+use crate::shapes::Function;
+use crate::{Found, Item};
 
 const EDIT: &str = "write it only to standard error";
 
-pub(super) fn find(audience: &Audience, findings: &mut Findings) {
+pub(crate) fn find(audience: &Audience, all: &mut Found) {
     let (tree, items) = (audience.resolver.tree, audience.items);
     let mut report = |item: &Item, token: Option<Span>, problem: &str| {
         let origin = token.map(|it| tree.origin_of(item.id, it));
-        findings
-            .differences
+        all.differences
             .extend(origin.map(|it| it.diagnostic(problem).with_edit(EDIT)));
     };
     let has_any = |words: &[&str]| words.iter().any(|&it| tree.words.contains(it));
@@ -76,29 +73,31 @@ pub(super) fn find(audience: &Audience, findings: &mut Findings) {
         }
     }
     for item in items {
-        find_position_macros(audience, item, findings);
+        find_position_macros(audience, item, all);
     }
 }
 
 /// Those that folding has left, which are nearly all in the rules of a macro.
-fn find_position_macros(audience: &Audience, item: &Item, findings: &mut Findings) {
+fn find_position_macros(audience: &Audience, item: &Item, all: &mut Found) {
     let tree = audience.resolver.tree;
     let is_position = |level: &[TokenTree], at| {
-        start_of_position_call(audience.resolver, item.id, level, at).is_some()
+        audience
+            .resolver
+            .start_of_position_call(item.id, level, at)
+            .is_some()
     };
     let Some(token) = audience.first_with_effect(item.code, &is_position) else {
         return;
     };
     let problem = "a position or module path taken inside this macro would be the bundle's";
-    findings.differences.push(
+    all.differences.push(
         tree.origin_of(item.id, token)
             .diagnostic(problem)
             .with_edit(EDIT),
     );
     let definitions = definitions_in(item.before).into_iter();
     let at_fault = definitions.filter(|(_, rules)| anywhere(rules, is_position));
-    findings
-        .macros_to_write_out
+    all.macros_to_write_out
         .extend(at_fault.map(|(name, _)| name));
 }
 

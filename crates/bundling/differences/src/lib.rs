@@ -12,17 +12,24 @@ mod shapes;
 
 pub use panics::reads_panic_messages;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use cargo_metadata::Edition;
 use proc_macro2::TokenStream;
 use program::resolve::Resolver;
 use program::tree::NodeId;
+use project::Diagnostic;
 use prune::Kept;
 
 use self::audience::Audience;
-use crate::findings::Findings;
-use crate::relocate::Relocated;
+
+/// What may behave differently from cargo's build.
+#[derive(Default)]
+pub struct Found {
+    pub differences: Vec<Diagnostic>,
+    /// The macros, by name, that cause some of those only by staying macros.
+    pub macros_to_write_out: BTreeSet<String>,
+}
 
 /// A printed node that the judge may compile.
 struct Item<'a> {
@@ -34,15 +41,15 @@ struct Item<'a> {
     is_own: bool,
 }
 
-/// `before` has the code of each printed node as it was read.
+/// `before` has the code of each printed node as it was read, and `after` as it is printed.
 pub fn find(
     resolver: &Resolver,
     kept: &Kept,
     before: &HashMap<NodeId, TokenStream>,
-    relocated: &Relocated,
+    after: &HashMap<NodeId, TokenStream>,
     edition: Edition,
-    findings: &mut Findings,
-) {
+) -> Found {
+    let mut found = Found::default();
     let tree = resolver.tree;
     let mut audience = Audience {
         resolver,
@@ -57,7 +64,7 @@ pub fn find(
         .differences
         .iter()
         .filter(|(&id, _)| kept.contains(id) && may_compile(id));
-    findings
+    found
         .differences
         .extend(of_loading.map(|(_, it)| it.clone()));
 
@@ -65,13 +72,14 @@ pub fn find(
     let items = compiled.map(|id| Item {
         id,
         before: &before[&id],
-        code: &relocated.code[&id],
+        code: &after[&id],
         is_own: resolver.graph[tree[id].krate].is_local(),
     });
     let items: Vec<_> = items.collect();
     audience.items = &items;
-    positions::find(&audience, findings);
-    arguments::find(&audience, edition, findings);
-    aliases::find(&audience, findings);
-    logging::find(&audience, findings);
+    positions::find(&audience, &mut found);
+    arguments::find(&audience, edition, &mut found);
+    aliases::find(&audience, &mut found);
+    logging::find(&audience, &mut found);
+    found
 }
