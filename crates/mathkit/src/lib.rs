@@ -26,7 +26,7 @@ pub mod big;
 pub mod generic;
 
 // A topic uses only those before it: cpu, arithmetic, primes, factor, sums, convolution, modular,
-// polynomial. Each lists its own exports.
+// polynomial. Each lists its own exports. The two optional modules use them all.
 mod arithmetic;
 mod convolution;
 mod cpu;

@@ -1,9 +1,11 @@
-//! Factorisation of two words: trial division, then elliptic curves until the parts fit one.
+//! Factorisation of two words: trial division, then elliptic curves and the quadratic sieve, until
+//! the parts fit one.
 
 use std::collections::BTreeMap;
 
 use super::montgomery::Montgomery;
 use super::primality::is_prime;
+use super::quadratic_sieve;
 use super::wide::{exact_root, gcd};
 use crate::factor::Curve;
 use crate::primes::{primes, SMALL_PRIMES};
@@ -40,12 +42,12 @@ pub(super) fn factorize(mut n: u128) -> BTreeMap<u128, u32> {
     factors
 }
 
-/// A proper divisor of `n`, which has two different primes and none below 1024.
+/// A proper divisor of `n`, which is no perfect power and has no prime below 1024.
 fn find_divisor(n: u128) -> u128 {
     let ring = Montgomery::new(n);
-    // The bound of the first stage starts low, for a small factor, and rises to what suits √n. The
-    // second stage reaches about 45 times as far. All of these are measured.
-    let highest = (f64::from(n.ilog2()) / 10.0 + 0.3).exp2();
+    // Curves find a small factor sooner than the sieve, so they get about a fifth of its time.
+    let curves = u64::from(n.ilog2() - 60) / 4;
+    // The bound of the first stage rises. The second stage reaches about 45 times as far.
     let (mut bound, mut index) = (100.0, 0);
     loop {
         let (curve, mut point) = Curve::new(ring, index);
@@ -59,15 +61,17 @@ fn find_divisor(n: u128) -> u128 {
             ),
             divisor => divisor,
         };
-        if divisor == n {
-            // Every prime was found at once.
-            bound /= 2.0;
-        } else if divisor == 1 {
-            bound = highest.min(bound * 1.15);
-        } else {
+        if divisor != 1 && divisor != n {
             return divisor;
         }
+        // To get n means that every prime was found at once.
+        bound *= if divisor == n { 0.5 } else { 1.1 };
         index += 1;
+        if index == curves {
+            if let Some(divisor) = quadratic_sieve::find_divisor(n) {
+                return divisor;
+            }
+        }
     }
 }
 

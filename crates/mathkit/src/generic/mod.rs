@@ -13,6 +13,7 @@
 mod factorize;
 mod montgomery;
 mod primality;
+mod quadratic_sieve;
 mod residue;
 mod wide;
 
@@ -168,8 +169,7 @@ pub fn is_prime<T: Integer>(n: T) -> bool {
 /// The prime factors of the size of `n` with their exponents, ascending. A factor above 2⁶⁴ is a
 /// probable prime, as in [`is_prime`].
 ///
-/// Time: it goes by the second largest prime. One of 50 bits takes a few milliseconds, and one of
-/// 64 bits tens of them.
+/// Time: at worst, about 2 ms for 100 bits and 15 ms for 128.
 ///
 /// # Panics
 ///

@@ -15,11 +15,10 @@ pub(super) struct Montgomery {
 
 impl Montgomery {
     pub fn new(modulus: u128) -> Self {
-        let half = u128::from(word_inverse(modulus as u64));
         Self {
             modulus,
             one: modulus.wrapping_neg() % modulus,
-            inverse: half.wrapping_mul(2u128.wrapping_sub(modulus.wrapping_mul(half))),
+            inverse: double_word_inverse(modulus),
         }
     }
 
@@ -62,6 +61,12 @@ impl Ring for Montgomery {
             wide_mul(low.wrapping_mul(self.inverse), self.modulus).1,
         )
     }
+}
+
+/// The inverse of `odd` modulo 2¹²⁸.
+pub(super) fn double_word_inverse(odd: u128) -> u128 {
+    let half = u128::from(word_inverse(odd as u64));
+    half.wrapping_mul(2u128.wrapping_sub(odd.wrapping_mul(half)))
 }
 
 /// The low and the high half of a product.
