@@ -16,7 +16,7 @@ pub trait Modulus: Copy + Default + Eq + Hash {
         mul_mod(a, b, Self::get())
     }
 
-    /// Whether the compiler knows the modulus to be below 2³⁰.
+    /// Whether the compiler knows the modulus to be below 2³¹.
     #[doc(hidden)]
     const IS_SMALL: bool = false;
 
@@ -59,7 +59,7 @@ impl<const MODULUS: u64> ConstModulus<MODULUS> {
 }
 
 impl<const MODULUS: u64> Modulus for ConstModulus<MODULUS> {
-    const IS_SMALL: bool = MODULUS < 1 << 30;
+    const IS_SMALL: bool = MODULUS < 1 << 31;
 
     #[inline]
     fn get() -> u64 {

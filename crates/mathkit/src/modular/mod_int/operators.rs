@@ -8,14 +8,14 @@ use super::modulus::shared;
 use super::{Modulus, Residue, Word};
 use crate::arithmetic::{add_mod, inv_mod, mul_mod, sub_mod};
 
-// A small modulus goes through `i32`, which every x86-64 compares four at a time.
+// A small modulus is compared in 32 bits, for which every x86-64 has vector instructions.
 #[inline]
 fn add<M: Modulus>(a: u64, b: u64, modulus: M) -> u64 {
     if !M::IS_SMALL {
         return add_mod(a, b, modulus.value());
     }
-    let (sum, modulus) = ((a + b) as i32, modulus.value() as i32);
-    (if sum >= modulus { sum - modulus } else { sum } as u32).into()
+    let (sum, modulus) = ((a + b) as u32, modulus.value() as u32);
+    u64::from(if sum >= modulus { sum - modulus } else { sum })
 }
 
 #[inline]
