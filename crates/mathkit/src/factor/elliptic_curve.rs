@@ -19,7 +19,8 @@ impl<R: Ring> Curve<R> {
     /// One of Suyama's curves, whose orders are multiples of 12, and a point on it. The ring's
     /// modulus must exceed 2²⁰, and `index` be below 2¹⁸.
     pub fn new(ring: R, index: u64) -> (Self, Point<R>) {
-        let (u, v) = ((index + 6).pow(2) - 5, 4 * (index + 6));
+        // The order for σ = 11 has more factors of 2 than most, so it goes first.
+        let (u, v) = ((index + 11).pow(2) - 5, 4 * (index + 11));
         let product = |a: u64, b: u64| ring.mul(a.into(), b.into());
         let cube_times = |a, b| ring.mul(product(a, a), product(a, b));
         let constant = [cube_times(u - v, 3 * u + v), cube_times(u, 16 * v)];
@@ -61,19 +62,21 @@ impl<R: Ring> Curve<R> {
     /// those two multiples of the point have the same x.
     pub fn stage_two(&self, point: Point<R>, size: usize) -> R::Word {
         let ring = self.ring;
-        let [five, six, stride] = [5, 6, 30 * size as u64].map(|k| self.multiple(point, k));
+        let [five, six] = [5, 6].map(|k| self.multiple(point, k));
+        let stride = self.multiple(six, 5 * size as u64);
         let (mut near, mut far) = ([five, point], [stride, self.double(stride)]);
-        let (mut points, mut strides) = (Vec::with_capacity(9 * size), Vec::new());
+        // The multiples of the stride, and then the offsets.
+        let mut points = Vec::with_capacity(9 * size);
+        points.resize(5 * size, point);
         for k in 0..5 * size {
-            // No prime is reached by an offset that 5 divides.
-            if k % 5 != 4 {
+            // No prime is reached by an offset that shares 5 or 7 with the stride.
+            if k % 5 != 4 && (k % 7 != 1 || size % 7 != 0) {
                 points.push(near[1]);
             }
-            strides.push(far[0]);
+            points[k] = far[0];
             near = [near[1], self.sum(near[1], six, near[0])];
             far = [far[1], self.sum(far[1], stride, far[0])];
         }
-        points.append(&mut strides);
         // Multiplying each x by every other point's z puts them all over one denominator.
         let (mut before, mut after) = (1.into(), 1.into());
         for (i, j) in (0..points.len()).rev().enumerate() {
@@ -84,8 +87,8 @@ impl<R: Ring> Curve<R> {
         }
         // With four products, none waits for another.
         let mut products = [before; 4];
-        for offsets in points[..4 * size].chunks_exact(4) {
-            for far in &points[4 * size..] {
+        for offsets in points[5 * size..].chunks_exact(4) {
+            for far in &points[..5 * size] {
                 for (product, near) in products.iter_mut().zip(offsets) {
                     *product = ring.mul(*product, ring.sum_and_gap(far[0], near[0])[1]);
                 }

@@ -10,21 +10,23 @@ use crate::cpu::accelerated;
 /// then makes a² − kn 1 modulo 8, as odd squares are.
 const MULTIPLE: u64 = 2520;
 
-/// Floats from here up are whole numbers, which their low 52 bits count.
+/// Floats from here up are whole numbers, which their low 52 bits count. An `f32` does the same
+/// from 2²³.
 const WHOLE: f64 = (1u64 << 52) as f64;
 
 /// A proper divisor of an odd `n` between 2¹⁸ and 2⁵², or 1 if the steps run out. A rounding error
 /// can only lose a step, since the result comes from a gcd.
 pub(super) fn find_divisor(n: u64) -> u64 {
+    let n_times = MULTIPLE * n;
+    // The k-th a, in the bits of a float above `WHOLE`, and the nearest t.
     let step = move |k: i32| {
-        let root = (k as f64 * (MULTIPLE * n) as f64).sqrt();
-        let a = ((root + 0.5 + WHOLE).to_bits() - WHOLE.to_bits()) | 1;
-        let kn = (MULTIPLE * n).wrapping_mul(k as u64);
-        let excess = a.wrapping_mul(a).wrapping_sub(kn) | WHOLE.to_bits();
-        let excess = f64::from_bits(excess) - WHOLE;
-        let t = excess.sqrt() + WHOLE;
-        let is_square = (t - WHOLE) * (t - WHOLE) == excess;
-        (a + (t.to_bits() & !WHOLE.to_bits())) as i64 * is_square as i64
+        let root = (k as f64 * n_times as f64).sqrt();
+        let a = (root + 0.5 + WHOLE).to_bits() | 1;
+        let excess = (f64::from_bits(a) - WHOLE - root) * 2.0 * root;
+        (
+            a,
+            ((excess as f32).sqrt() + 8_388_608.0).to_bits() % (1 << 23),
+        )
     };
     accelerated(
         #[inline(always)]
@@ -32,11 +34,17 @@ pub(super) fn find_divisor(n: u64) -> u64 {
             for batch in 0..2 << (n.ilog2() / 3 - 6) {
                 let mut found = 0;
                 for k in 32 * batch + 1..32 * batch + 33 {
-                    found = found.max(step(k));
+                    // The low 32 bits seldom agree by chance.
+                    let (a, t) = step(k);
+                    let gap = (a as u32).wrapping_pow(2).wrapping_sub(t.wrapping_mul(t));
+                    found = found.max(k * (gap == (n_times as u32).wrapping_mul(k as u32)) as i32);
                 }
-                let divisor = gcd(found as u64, n);
-                if divisor != 1 && divisor != n {
-                    return divisor;
+                if found != 0 {
+                    let (a, t) = step(found);
+                    let divisor = gcd(a - WHOLE.to_bits() + t as u64, n);
+                    if divisor != 1 && divisor != n {
+                        return divisor;
+                    }
                 }
             }
             1

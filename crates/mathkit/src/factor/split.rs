@@ -18,12 +18,12 @@ pub(super) fn find_divisor(n: u64) -> u64 {
     let (ring, bits) = (Montgomery::new(n), n.ilog2() as usize);
     let try_next = |index: usize| {
         // Hart's method is slow to find a small factor of a larger number, so curves look first.
-        if bits < 46 && index == bits.saturating_sub(28) / 6 {
+        if bits < 45 && index == bits / 38 {
             return one_line::find_divisor(n);
         }
         // Most numbers have a small factor, so effort starts low. It stops at what suits √n, and
         // starts again now and then, since too much can find every prime at once.
-        let effort = (index % 64 + 1).min(((bits + 1) / 8).clamp(4, 7) - 3);
+        let effort = (index % 64 * 2 + 1 + bits / 42).min(((bits + 2) / 8).clamp(4, 7) - 3);
         if n < 1 << 61 {
             try_curve(Loose(ring), index, effort, |x| gcd(x.wrapping_add(n), n))
         } else {

@@ -6,6 +6,7 @@ mod neighbours;
 mod nth;
 mod primality;
 mod range;
+mod short;
 mod sieving;
 mod trial_division;
 mod two_bases;

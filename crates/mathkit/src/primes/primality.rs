@@ -3,12 +3,23 @@
 //! The test pairs a strong probable-prime test to base 2 with a Lucas test. Feitsma and Galway
 //! listed the base-2 pseudoprimes below 2⁶⁴ and none passes the Lucas test, so here it is exact.
 
+use super::short::is_short_prime;
 use super::trial_division::{least_cofactor, SMALL_PRIMES, TRIAL_BOUND};
 use super::two_bases::passes_two_bases;
 use crate::arithmetic::{jacobi, Montgomery};
 
 /// Beyond this many primes, a trial division costs more than the tests it saves.
 const TRIAL_COUNT: usize = 64;
+
+/// Which numbers are coprime to 2·3·5·7.
+static IS_UNIT: [bool; 210] = {
+    let (mut table, mut n) = ([false; 210], 1);
+    while n < 210 {
+        table[n] = n % 3 != 0 && n % 5 != 0 && n % 7 != 0;
+        n += 2;
+    }
+    table
+};
 
 /// Whether `n` is prime. The answer is exact for every `u64`.
 ///
@@ -20,20 +31,21 @@ const TRIAL_COUNT: usize = 64;
 /// ```
 #[inline]
 pub fn is_prime(n: u64) -> bool {
-    if n < 11 {
+    // One branch for all four primes is mispredicted less than one for each.
+    if !IS_UNIT[(n % 210) as usize] {
         return matches!(n, 2 | 3 | 5 | 7);
     }
-    // A bit is set for each unit modulo 30, and modulo 7. One branch for all four primes is
-    // mispredicted less than one for each.
-    if (0x208a_2882 >> (n % 30)) & (0x7e >> (n % 7)) & 1 == 0 {
-        return false;
+    if n < TRIAL_BOUND * TRIAL_BOUND {
+        is_short_prime(n as u32)
+    } else {
+        is_long_prime(n)
     }
+}
+
+/// For an `n` of more than 20 bits, with no factor up to 7.
+fn is_long_prime(n: u64) -> bool {
     if let Ok(small) = u32::try_from(n) {
-        let cofactor = least_cofactor(small);
-        if n < TRIAL_BOUND * TRIAL_BOUND {
-            return (cofactor == small) | (cofactor == 1);
-        }
-        return cofactor == small && is_rough_prime(n);
+        return least_cofactor(small) == small && passes_two_bases(n);
     }
     let mut trials = SMALL_PRIMES[3..TRIAL_COUNT].iter();
     trials.all(|small| small.divide(n).is_none()) && is_rough_prime(n)
