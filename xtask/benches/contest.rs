@@ -83,15 +83,7 @@ fn measure(root: &Path, site: &str) -> Result<()> {
         let solution = SOLUTION.replace("EDIT", &round.to_string());
         write(root, "src/bin/a.rs", &solution)?;
         ours.push(time(env!("CARGO_BIN_EXE_xtask"), &["test", "a"])?);
-        let oj = [
-            "-c",
-            OJ,
-            "test",
-            "-c",
-            "target/release/a",
-            "-d",
-            "testcases/a",
-        ];
+        let oj = ["-c", OJ, "test", "-c", "target/release/a"];
         theirs.push(time(env!("CARGO"), &["build", "--release"])? + time("python3", &oj)?);
     }
     // The first round only builds the dependencies.
@@ -113,8 +105,11 @@ fn write_package(root: &Path, site: &str) -> Result<()> {
         &format!("site = {site:?}"),
     )?;
     for (number, (input, answer)) in (1..).zip(SAMPLES) {
-        write(root, &format!("testcases/a/sample-{number}.in"), input)?;
-        write(root, &format!("testcases/a/sample-{number}.out"), answer)?;
+        // oj refuses a folder that has a `problem.toml`.
+        for folder in ["testcases/a", "test"] {
+            write(root, &format!("{folder}/sample-{number}.in"), input)?;
+            write(root, &format!("{folder}/sample-{number}.out"), answer)?;
+        }
     }
     Ok(())
 }
