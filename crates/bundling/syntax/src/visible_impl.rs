@@ -98,13 +98,8 @@ mod tests {
 
     #[test]
     fn syn_takes_what_is_hidden_and_nothing_is_lost() {
-        let code = quote!(
-            mod a {
-                #[ext]
-                pub(crate) impl T {}
-            },
-            m! { #[ext] pub impl T {} }
-        );
+        let source = "mod a { #[ext] pub(crate) impl T {} } m! { #[ext] pub impl T {} }";
+        let code: TokenStream = source.parse().unwrap();
         let hidden = hide(&code);
         assert!(syn::parse2::<syn::File>(hidden.clone()).is_ok());
         assert_eq!(hidden.to_string().matches(HOLDER).count(), 1);
