@@ -33,7 +33,7 @@ fn a_few_cases_keep_their_output_when_minified() {
 #[test]
 #[ignore = "slow"]
 fn small_cases_keep_their_output_when_minified() {
-    for folder in ["projects", "scripts"] {
+    for folder in ["projects", "scripts", "slow"] {
         let folder = workspace_root().join("tests/bundler-cases").join(folder);
         for entry in fs::read_dir(folder).unwrap() {
             let path = entry.unwrap().path();

@@ -1,6 +1,7 @@
 //! The `judge` command as a user meets it, in a folder that is no cargo project.
 
 mod cargo_projects;
+mod case_folders;
 #[cfg(unix)]
 mod confinement;
 #[cfg(unix)]
@@ -18,7 +19,6 @@ mod scripts;
 mod stored;
 #[cfg(unix)]
 mod toolchains;
-mod whole_cases;
 
 use std::fs;
 use std::process::Command;
