@@ -11,7 +11,9 @@ pub struct Findings {
     pub refusals: Vec<Diagnostic>,
     /// What can, but may behave differently from cargo's build.
     pub differences: Vec<Diagnostic>,
-    /// The macros, by name, that cause some of those only by staying macros. With their calls
+    /// One more such, if rustc confirms it. See [`differences::Found::debug_output`].
+    pub debug_output: Option<Diagnostic>,
+    /// The macros, by name, that cause some differences only by staying macros. With their calls
     /// written out, the bundle may be exact.
     pub macros_to_write_out: BTreeSet<String>,
 }

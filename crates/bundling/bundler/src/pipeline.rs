@@ -24,7 +24,8 @@ use crate::options::Options;
 use crate::product::Bundle;
 use crate::reconcile::Submission;
 use crate::site_crates::SiteCrates;
-use crate::{logging, mismatches};
+use crate::toolchain::Toolchain;
+use crate::{logging, mismatches, type_paths};
 
 /// Up to this size a table or file is read even if the limit is lower, so that a bundle over the
 /// limit can say where its bytes are.
@@ -94,12 +95,31 @@ fn finish(program: &Program, draft: Draft, findings: &Findings) -> Result<Bundle
     draft.text = aligned.text;
     draft.check_size(options, &mismatches)?;
     draft.warn_of_unix(options);
+
+    let mut toolchain = aligned.toolchain;
+    if let Some(suspect) = &findings.debug_output {
+        let binary = resolver.graph.binary;
+        let toolchain = match &toolchain {
+            Some(prepared) => prepared,
+            None => toolchain.insert(Toolchain::prepare(
+                project,
+                binary,
+                options,
+                &site_crates,
+                false,
+            )?),
+        };
+        let cfgs = &options.site.configurations(|_| true)[0];
+        if type_paths::are_formatted(project, toolchain, &draft.text, edition, cfgs)? {
+            differences.extend(options.admit(vec![suspect.clone()])?);
+        }
+    }
     Ok(Bundle {
         edition,
         warnings: [mismatches, draft.warnings, differences].concat(),
         origins: draft.listing.origins(),
         site_crates,
-        toolchain: aligned.toolchain.map(Arc::new),
+        toolchain: toolchain.map(Arc::new),
         is_in_doubt: !draft.kept.dropped_for_argument.is_empty()
             || aligned.is_unchecked && !options.allows_differences,
         is_downgraded: !newer_crates(resolver, &draft.kept, edition).is_empty(),

@@ -5,6 +5,7 @@
 mod aliases;
 mod arguments;
 mod audience;
+mod debug_output;
 mod logging;
 mod panics;
 mod positions;
@@ -29,6 +30,8 @@ pub struct Found {
     pub differences: Vec<Diagnostic>,
     /// The macros, by name, that cause some of those only by staying macros.
     pub macros_to_write_out: BTreeSet<String>,
+    /// A difference only if some `Debug` in the compiled bundle holds the path of one of its types.
+    pub debug_output: Option<Diagnostic>,
 }
 
 /// A printed node that the judge may compile.
@@ -81,5 +84,6 @@ pub fn find(
     arguments::find(&audience, edition, &mut found);
     aliases::find(&audience, &mut found);
     logging::find(&audience, &mut found);
+    found.debug_output = debug_output::suspect(&audience);
     found
 }

@@ -6,6 +6,7 @@ use syntax::macro_rules::definitions_in;
 use syntax::tokens::{anywhere, name_of, Shapes};
 
 use crate::audience::{prints, Audience, Source};
+use crate::debug_output::is_debug_method;
 use crate::panics::position_used_by_hook;
 use crate::shapes::Function;
 use crate::{Found, Item};
@@ -23,10 +24,12 @@ pub(crate) fn find(audience: &Audience, all: &mut Found) {
     let own = || items.iter().filter(|it| it.is_own);
 
     if has_any(&["type_name", "type_name_of_val"]) {
-        // A registry's `Debug` impls are kept whether or not anything is printed with them.
-        let is_fmt =
-            |it: &Item| matches!(&tree[it.id].kind, Kind::Member { name } if name == "fmt");
-        for item in items.iter().filter(|it| it.is_own || !is_fmt(it)) {
+        // A registry's `Debug` impls are kept whether or not anything is printed with them, so
+        // they are left to `debug_output`.
+        for item in items
+            .iter()
+            .filter(|it| it.is_own || !is_debug_method(tree, it.id))
+        {
             let found = with_effect(audience, item, &|level, at| names_a_type(tree, level, at));
             report(
                 item,

@@ -117,9 +117,8 @@ impl Task {
         }
         let child = command.spawn();
         let child = child.with_context(|| format!("cannot start {}", program.display()))?;
-        let sign = if has_own_group { "-" } else { "" };
         Ok(Self {
-            watchdog: watchdog_of(&format!("{sign}{}", child.id())),
+            watchdog: watchdog_of(child.id(), has_own_group),
             child,
             subject,
         })
@@ -182,19 +181,18 @@ impl Drop for Task {
     }
 }
 
-/// `target` is a process, or after a `-` a group. A signal handler would not survive `SIGKILL`, and
-/// is not a library's to install.
-fn watchdog_of(target: &str) -> Option<Child> {
+/// Ends the process `id`, or its whole group. A signal handler would not survive `SIGKILL`, and is
+/// not a library's to install.
+fn watchdog_of(id: u32, has_own_group: bool) -> Option<Child> {
+    // Children go first, so that their parent reaps them: a container's init may never do that.
+    const SCRIPT: &str =
+        r#"read line || { pkill -KILL -P "$1" && sleep 0.1; kill -s KILL -- "$2$1"; }"#;
     if !cfg!(unix) {
         return None;
     }
+    let sign = if has_own_group { "-" } else { "" };
     let mut shell = Command::new("/bin/sh");
-    shell.args([
-        "-c",
-        r#"read line || kill -s KILL -- "$1""#,
-        "watchdog",
-        target,
-    ]);
+    shell.args(["-c", SCRIPT, "watchdog", &id.to_string(), sign]);
     // Ctrl-C must not reach it.
     lead_new_group(&mut shell);
     shell
