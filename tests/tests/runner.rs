@@ -163,7 +163,8 @@ fn asking_forever_without_reading_is_a_wrong_answer() {
 
 #[test]
 fn a_bad_question_beats_a_later_crash_every_time() {
-    for _ in 0..200 {
+    // Wine takes a tenth of a second to start a program.
+    for _ in 0..if cfg!(windows) { 20 } else { 200 } {
         expect("bad-question-then-crash", AMPLE, WrongAnswer);
     }
 }
