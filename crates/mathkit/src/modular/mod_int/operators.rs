@@ -15,7 +15,7 @@ fn add<M: Modulus>(a: u64, b: u64, modulus: M) -> u64 {
         return add_mod(a, b, modulus.value());
     }
     let (sum, modulus) = ((a + b) as u32, modulus.value() as u32);
-    u64::from(if sum >= modulus { sum - modulus } else { sum })
+    sum.checked_sub(modulus).unwrap_or(sum).into()
 }
 
 #[inline]
