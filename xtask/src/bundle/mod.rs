@@ -137,14 +137,18 @@ impl<'p> Job<'p> {
     }
 
     fn start(&self) -> Result<(Bundle, Option<Compilation>)> {
-        let bundle = self.upload.bundle()?;
         let purpose = if self.problem.is_some() || self.samples.is_some() {
             Purpose::Run
         } else {
             Purpose::Check
         };
+        if self.verifies {
+            let (bundle, compilation) = self.upload.bundle_and_start(purpose)?;
+            return Ok((bundle, Some(compilation)));
+        }
+        let bundle = self.upload.bundle()?;
         let mut compilation = None;
-        if self.verifies || bundle.needs_compiling() {
+        if bundle.needs_compiling() {
             compilation = Some(self.upload.request.compile(&bundle, purpose)?);
         }
         Ok((bundle, compilation))

@@ -51,5 +51,5 @@ pub fn compiled_solver(name: &str) -> Result<Compiled> {
     })?[0];
     let settings = Settings::default().or_saved(&project, binary)?;
     let upload = Upload::plan(&project, binary, &settings, &[binary])?;
-    upload.compile(&upload.bundle()?, Purpose::Run)
+    Ok(upload.build(Purpose::Run)?.1)
 }

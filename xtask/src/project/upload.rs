@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use bundler::{Binary, Bundle, Compiled, Project, Purpose, Request};
+use bundler::{Binary, Bundle, Compilation, Compiled, Project, Purpose, Request};
 
 use super::Settings;
 use crate::bundle::worded;
@@ -36,10 +36,17 @@ impl<'p> Upload<'p> {
         Ok(bundle)
     }
 
-    pub fn compile(&self, bundle: &Bundle, purpose: Purpose) -> Result<Compiled> {
-        let compiled = self.request.compile(bundle, purpose)?.finish(bundle)?;
+    pub fn bundle_and_start(&self, purpose: Purpose) -> Result<(Bundle, Compilation)> {
+        let (bundle, compilation) = self.request.bundle_and_compile(purpose)?;
+        warn(bundle.warnings.iter().map(worded));
+        Ok((bundle, compilation))
+    }
+
+    pub fn build(&self, purpose: Purpose) -> Result<(Bundle, Compiled)> {
+        let (bundle, compilation) = self.bundle_and_start(purpose)?;
+        let compiled = compilation.finish(&bundle)?;
         warn(&compiled.warnings);
-        Ok(compiled)
+        Ok((bundle, compiled))
     }
 
     pub fn save(&self, bundle: &Bundle) -> Result<()> {

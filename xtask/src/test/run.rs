@@ -109,10 +109,7 @@ impl<'a> Run<'a> {
         } else {
             Purpose::Run
         };
-        let built = self.upload.bundle().and_then(|bundle| {
-            let compiled = self.upload.compile(&bundle, purpose)?;
-            Ok((bundle, compiled))
-        });
+        let built = self.upload.build(purpose);
         watch.ensure_fresh()?;
         let (bundle, compiled) = match built {
             Ok(built) => built,

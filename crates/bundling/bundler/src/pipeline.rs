@@ -25,20 +25,28 @@ use crate::product::Bundle;
 use crate::reconcile::Submission;
 use crate::site_crates::SiteCrates;
 use crate::toolchain::Toolchain;
+use crate::verify::Source;
 use crate::{logging, mismatches, type_paths};
 
 /// Up to this size a table or file is read even if the limit is lower, so that a bundle over the
 /// limit can say where its bytes are.
 const ALWAYS_READ: usize = 200_000;
 
-pub fn bundle(project: &Project, binary: Binary, options: &Options) -> Result<Bundle, Diagnostic> {
+/// `on_likely_text` may be given a text that has yet to be checked, and that most often is the bundle's.
+pub fn bundle(
+    project: &Project,
+    binary: Binary,
+    options: &Options,
+    on_likely_text: &mut dyn FnMut(Source),
+) -> Result<Bundle, Diagnostic> {
     let mut written_out = BTreeSet::new();
     let mut as_written = None;
     loop {
         let mut findings = Findings::default();
         let outcome =
             with_pruned_program(project, binary, options, &written_out, |program, kept| {
-                finish(program, Draft::of(program, kept, &mut findings)?, &findings)
+                let draft = Draft::of(program, kept, &mut findings)?;
+                finish(program, draft, &findings, on_likely_text)
             });
         let outcome = outcome.map_err(Diagnostic::from);
         if findings.macros_to_write_out.is_subset(&written_out) {
@@ -62,7 +70,12 @@ fn better_of(
     }
 }
 
-fn finish(program: &Program, draft: Draft, findings: &Findings) -> Result<Bundle> {
+fn finish(
+    program: &Program,
+    draft: Draft,
+    findings: &Findings,
+    on_likely_text: &mut dyn FnMut(Source),
+) -> Result<Bundle> {
     let Program {
         project,
         resolver,
@@ -90,7 +103,7 @@ fn finish(program: &Program, draft: Draft, findings: &Findings) -> Result<Bundle
         edition,
         site_crates: &site_crates,
     };
-    let aligned = submission.aligned(project, options)?;
+    let aligned = submission.aligned(project, options, on_likely_text)?;
     differences.extend(options.admit(aligned.differences)?);
     draft.text = aligned.text;
     draft.check_size(options, &mismatches)?;
@@ -101,13 +114,13 @@ fn finish(program: &Program, draft: Draft, findings: &Findings) -> Result<Bundle
         let binary = resolver.graph.binary;
         let toolchain = match &toolchain {
             Some(prepared) => prepared,
-            None => toolchain.insert(Toolchain::prepare(
+            None => toolchain.insert(Arc::new(Toolchain::prepare(
                 project,
                 binary,
                 options,
                 &site_crates,
                 false,
-            )?),
+            )?)),
         };
         let cfgs = &options.site.configurations(|_| true)[0];
         if type_paths::are_formatted(project, toolchain, &draft.text, edition, cfgs)? {
@@ -119,7 +132,7 @@ fn finish(program: &Program, draft: Draft, findings: &Findings) -> Result<Bundle
         warnings: [mismatches, draft.warnings, differences].concat(),
         origins: draft.listing.origins(),
         site_crates,
-        toolchain: toolchain.map(Arc::new),
+        toolchain,
         is_in_doubt: !draft.kept.dropped_for_argument.is_empty()
             || aligned.is_unchecked && !options.allows_differences,
         is_downgraded: !newer_crates(resolver, &draft.kept, edition).is_empty(),

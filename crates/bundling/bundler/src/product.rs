@@ -13,6 +13,7 @@ use project::{Diagnostic, Remedy};
 use crate::emit::program_in_title;
 use crate::site_crates::SiteCrates;
 use crate::toolchain::Toolchain;
+use crate::verify::Source;
 
 /// A submission.
 pub struct Bundle {
@@ -38,6 +39,15 @@ impl Bundle {
     /// Whether only rustc can tell if the bundle is right, so that it must be asked regardless.
     pub fn needs_compiling(&self) -> bool {
         self.is_in_doubt
+    }
+
+    pub(crate) fn as_source(&self) -> Source<'_> {
+        Source {
+            text: &self.text,
+            edition: self.edition,
+            site_crates: &self.site_crates,
+            toolchain: self.toolchain.as_ref(),
+        }
     }
 
     /// Where this line of the bundle was written, counting from 1.

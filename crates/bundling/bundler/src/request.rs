@@ -11,7 +11,7 @@ use crate::options::Options;
 use crate::pipeline;
 use crate::product::Bundle;
 use crate::remedies;
-use crate::verify::{Compilation, Purpose};
+use crate::verify::{Compilation, Purpose, Source};
 
 /// Parsing and printing recurse once for each operator of a long expression.
 const STACK_BYTES: usize = 256 << 20;
@@ -44,14 +44,25 @@ impl<'p> Request<'p> {
     ///
     /// If the program cannot go into one file, or that file is over the site's limit.
     pub fn bundle(&self) -> Result<Bundle, Diagnostic> {
-        on_large_stack(|| {
-            Ok(pipeline::bundle(
-                self.project,
-                self.binary(),
-                &self.options,
-            )?)
-        })
-        .map_err(|error| remedies::with_way_around(error.into(), self.project))
+        self.bundle_with(&mut |_| {})
+    }
+
+    /// [`Self::bundle`] and then [`Self::compile`], but sooner: rustc starts while the editions are
+    /// still being compared, and starts again only if that changes the text.
+    ///
+    /// # Errors
+    ///
+    /// As those two.
+    pub fn bundle_and_compile(&self, purpose: Purpose) -> Result<(Bundle, Compilation)> {
+        let mut early = None;
+        let bundle = self.bundle_with(&mut |source| {
+            early = Some((source.text.to_owned(), self.start(source, purpose)));
+        })?;
+        let compilation = match early.filter(|(text, _)| *text == bundle.text) {
+            Some((_, started)) => started?,
+            None => self.compile(&bundle, purpose)?,
+        };
+        Ok((bundle, compilation))
     }
 
     /// Says why `item`, such as `Dsu::new` or a crate's name, is in the bundle: the chain of items
@@ -66,7 +77,7 @@ impl<'p> Request<'p> {
 
     /// Starts to compile a bundle of this request as a judge would. Several can compile at once.
     pub fn compile(&self, bundle: &Bundle, purpose: Purpose) -> Result<Compilation> {
-        Compilation::start(self.project, self.binary(), &self.options, bundle, purpose)
+        self.start(bundle.as_source(), purpose)
     }
 
     /// Has cargo build the original program for release, and returns the executable.
@@ -78,6 +89,26 @@ impl<'p> Request<'p> {
     /// are dropped.
     pub fn variables_of_original(&self) -> Result<HashMap<String, String>> {
         Ok(self.config()?.variables_of_build())
+    }
+
+    fn bundle_with(
+        &self,
+        on_likely_text: &mut (dyn FnMut(Source) + Send),
+    ) -> Result<Bundle, Diagnostic> {
+        let (project, options) = (self.project, &self.options);
+        on_large_stack(|| {
+            Ok(pipeline::bundle(
+                project,
+                self.binary(),
+                options,
+                on_likely_text,
+            )?)
+        })
+        .map_err(|error| remedies::with_way_around(error.into(), project))
+    }
+
+    fn start(&self, source: Source, purpose: Purpose) -> Result<Compilation> {
+        Compilation::start(self.project, self.binary(), &self.options, source, purpose)
     }
 
     fn config(&self) -> Result<Config> {

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use cargo_metadata::diagnostic::Diagnostic as Message;
+use cargo_metadata::Edition;
 use itertools::Itertools;
 use project::cargo::{Binary, Project};
 use project::origin::Origin;
@@ -16,6 +17,7 @@ use project::{Diagnostic, Remedy};
 
 use crate::options::Options;
 use crate::product::Bundle;
+use crate::site_crates::SiteCrates;
 use crate::toolchain::Toolchain;
 
 const MAX_ERRORS_SHOWN: usize = 3;
@@ -31,6 +33,16 @@ pub enum Purpose {
     Run,
     /// To run it, optimised, but with overflow checks and debug assertions.
     RunChecked,
+}
+
+/// What rustc needs of a bundle, which may not be finished yet.
+#[derive(Clone, Copy)]
+pub(crate) struct Source<'a> {
+    pub text: &'a str,
+    pub edition: Edition,
+    pub site_crates: &'a SiteCrates,
+    /// The compiler that has already been set up for it, if any.
+    pub toolchain: Option<&'a Arc<Toolchain>>,
 }
 
 /// A run of rustc on a bundle. Dropping it stops the compiler.
@@ -62,15 +74,15 @@ impl Compilation {
         project: &Project,
         binary: Binary,
         options: &Options,
-        bundle: &Bundle,
+        bundle: Source,
         purpose: Purpose,
     ) -> Result<Self> {
         let folder = WorkFolder::claim(&project.work_folder("verify"))?;
         let source = folder.path().join(format!("{}.rs", binary.name()));
-        std::fs::write(&source, &bundle.text)?;
+        std::fs::write(&source, bundle.text)?;
 
-        let (crates, optimises) = (&bundle.site_crates, purpose != Purpose::Check);
-        let toolchain = match &bundle.toolchain {
+        let (crates, optimises) = (bundle.site_crates, purpose != Purpose::Check);
+        let toolchain = match bundle.toolchain {
             Some(prepared) if !optimises || crates.linked.is_empty() => prepared.clone(),
             _ => Toolchain::prepare(project, binary, options, crates, optimises)?.into(),
         };

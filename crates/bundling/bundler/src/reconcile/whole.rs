@@ -1,6 +1,7 @@
 //! Has rustc confirm that the finished text runs in the bundle's edition as its parts did in theirs.
 
 use std::fs;
+use std::sync::Arc;
 
 use anyhow::Result;
 use cargo_metadata::Edition;
@@ -17,6 +18,7 @@ use crate::emit::Listing;
 use crate::options::Options;
 use crate::site_crates::SiteCrates;
 use crate::toolchain::Toolchain;
+use crate::verify::Source;
 
 /// A program that has been laid out as one file.
 pub struct Submission<'a> {
@@ -35,11 +37,17 @@ pub struct Aligned {
     /// Whether it had to be compared with the original, and did not compile.
     pub is_unchecked: bool,
     /// The compiler, if it was needed.
-    pub toolchain: Option<Toolchain>,
+    pub toolchain: Option<Arc<Toolchain>>,
 }
 
 impl Submission<'_> {
-    pub fn aligned(&self, project: &Project, options: &Options) -> Result<Aligned> {
+    /// `before_comparing` is given the text as it stands, if rustc has to be waited for.
+    pub fn aligned(
+        &self,
+        project: &Project,
+        options: &Options,
+        before_comparing: &mut dyn FnMut(Source),
+    ) -> Result<Aligned> {
         let Self {
             resolver,
             kept,
@@ -73,7 +81,19 @@ impl Submission<'_> {
             return as_is(text.to_owned());
         }
 
-        let toolchain = Toolchain::prepare(project, binary, options, site_crates, false)?;
+        let toolchain = Arc::new(Toolchain::prepare(
+            project,
+            binary,
+            options,
+            site_crates,
+            false,
+        )?);
+        before_comparing(Source {
+            text: &text,
+            edition,
+            site_crates,
+            toolchain: Some(&toolchain),
+        });
         let scratch = WorkFolder::claim(&project.work_folder("verify"))?;
         let showing = resolver
             .tree
