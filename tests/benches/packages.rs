@@ -93,6 +93,18 @@ fn main() {
     write_package(&checked);
     fs::remove_dir_all(checked.join("submissions/time_limit_exceeded")).unwrap();
     fs::remove_file(checked.join("submissions/accepted/halving.py")).unwrap();
+    // It reads only the legacy format in full.
+    write(
+        &checked,
+        "problem.yaml",
+        "name: Guess\nvalidation: custom interactive\n",
+    );
+    for (folder, legacy) in [
+        ("statement", "problem_statement"),
+        ("output_validator", "output_validators"),
+    ] {
+        fs::rename(checked.join(folder), checked.join(legacy)).unwrap();
+    }
     let ours = judge("--package checked");
     let verifyproblem = peer("verifyproblem", "checked --parts data submissions");
     compare("a package, in full", ours, "verifyproblem", verifyproblem);
