@@ -73,10 +73,12 @@ fn finish(code: i32, message: &str) -> ! {
 /// The benchmark's judge, which does the least that one could.
 fn exchanges() {
     println!("1");
-    for _ in io::stdin()
-        .lines()
-        .take_while(|line| line.as_ref().unwrap().starts_with('?'))
-    {
-        println!("1");
+    for line in io::stdin().lines() {
+        match line.unwrap().chars().next() {
+            Some('?') => println!("1"),
+            Some('!') => return,
+            _ => break,
+        }
     }
+    finish(2, "no answer");
 }
