@@ -11,7 +11,7 @@ use project::rustc::span_in_root;
 
 use crate::drops::Rewrites;
 use crate::ir::{Build, Divergence, Position, Sighting};
-use crate::mixed::MixedText;
+use crate::mixed::{through_a_macro, MixedText};
 use crate::probe::Rustc;
 
 /// A bundle after [`align`].
@@ -83,6 +83,7 @@ pub fn align(source: &MixedText, rustc: &Rustc) -> Result<Alignment> {
             },
         };
         let (mut text, mut remaining) = (aligned.text.clone(), Vec::new());
+        let mut is_wrapped = false;
         loop {
             let pointers = match &compiled {
                 Ok(ir) => {
@@ -98,13 +99,26 @@ pub fn align(source: &MixedText, rustc: &Rustc) -> Result<Alignment> {
             if pointers.is_empty() {
                 break;
             }
-            let rewrites = rewrites.get_or_insert_with(|| Rewrites::of(source));
-            let choose = |it: &&Divergence| rewrites.choose(&it.lines, &it.temporaries);
-            if pointers.iter().filter(choose).count() == 0 {
-                break;
+            // Calls also differ where the two builds only number their closures differently.
+            let may_be_renumbered =
+                !reference.markers.is_empty() && pointers.iter().any(|it| it.is_in_calls);
+            if may_be_renumbered && !is_wrapped {
+                is_wrapped = true;
+                text = aligned.text.clone();
+            } else {
+                let rewrites = rewrites.get_or_insert_with(|| Rewrites::of(source));
+                let choose = |it: &&Divergence| rewrites.choose(&it.lines, &it.temporaries);
+                if pointers.iter().filter(choose).count() == 0 {
+                    break;
+                }
+                text = rewrites.text();
             }
-            text = rewrites.text();
-            compiled = rustc.start(&text, source.edition, cfgs)?.finish()?;
+            let probed = if is_wrapped {
+                &through_a_macro(&text)
+            } else {
+                &text
+            };
+            compiled = rustc.start(probed, source.edition, cfgs)?.finish()?;
         }
         aligned.differences.extend(remaining);
     }

@@ -77,11 +77,7 @@ impl MixedText<'_> {
             return reference;
         }
         let level = trees(&self.text.parse().unwrap_or_default());
-        // The crate's attributes cannot come from a macro.
-        let mut first = 0;
-        while level.attribute(first) == Some(first + 2) {
-            first += 3;
-        }
+        let (first, start) = end_of_attributes(&level);
         let mut editions = Vec::new();
         self.list_editions(level[first..].iter().cloned().collect(), &mut editions);
 
@@ -99,9 +95,6 @@ impl MixedText<'_> {
             calls += &format!("{}::mark! {{", marker.name());
             reference.markers.push(marker);
         }
-        let start = level[..first]
-            .last()
-            .map_or(0, |it| it.span().byte_range().end);
         reference.text.insert_str(start, &calls);
         reference.text += &"\n}".repeat(older.len());
         reference
@@ -115,4 +108,24 @@ impl MixedText<'_> {
             }
         }
     }
+}
+
+/// `text` passed through a macro that changes nothing, with the same lines and columns.
+///
+/// rustc numbers closures in the order that it expands macros, and inside a macro's output it puts
+/// off those that are imported. So only this is sure to be numbered as a marked reference is.
+pub(crate) fn through_a_macro(text: &str) -> String {
+    const OPENING: &str = "macro_rules! __same { ($($t:tt)*) => { $($t)* } } __same! {";
+    let (_, start) = end_of_attributes(&trees(&text.parse().unwrap_or_default()));
+    [&text[..start], OPENING, &text[start..], "\n}"].concat()
+}
+
+/// How many tokens and bytes the crate's attributes take. They cannot come from a macro.
+fn end_of_attributes(level: &[TokenTree]) -> (usize, usize) {
+    let mut count = 0;
+    while level.attribute(count) == Some(count + 2) {
+        count += 3;
+    }
+    let last = level[..count].last();
+    (count, last.map_or(0, |it| it.span().byte_range().end))
 }
