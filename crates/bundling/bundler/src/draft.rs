@@ -79,7 +79,7 @@ impl Draft {
         let relocated = relocate(resolver, &kept, &folded, edition, &lints, findings);
         let found = differences::find(resolver, &kept, &items, &relocated.code, edition);
         findings.differences.extend(found.differences);
-        findings.debug_output = found.debug_output;
+        findings.type_paths = found.type_paths;
         findings
             .macros_to_write_out
             .extend(found.macros_to_write_out);

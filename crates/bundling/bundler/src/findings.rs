@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use differences::PathSource;
 use project::Diagnostic;
 
 /// A stage notes what it finds and goes on. The pipeline alone decides what comes of it.
@@ -11,8 +12,8 @@ pub struct Findings {
     pub refusals: Vec<Diagnostic>,
     /// What can, but may behave differently from cargo's build.
     pub differences: Vec<Diagnostic>,
-    /// One more such, if rustc confirms it. See [`differences::Found::debug_output`].
-    pub debug_output: Option<Diagnostic>,
+    /// More such, if rustc confirms them.
+    pub type_paths: Vec<(PathSource, Diagnostic)>,
     /// The macros, by name, that cause some differences only by staying macros. With their calls
     /// written out, the bundle may be exact.
     pub macros_to_write_out: BTreeSet<String>,

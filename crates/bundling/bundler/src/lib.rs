@@ -28,7 +28,7 @@
 //! | [`differences`] | A list of what could tell that it has been moved |
 //! | `emit` | The text. Every item is read back and compared with the tokens that went in |
 //! | `reconcile` again | The text with what only types decide, such as the order of drops |
-//! | `type_paths` | rustc's word on whether `{:?}` can print a type's path |
+//! | `type_paths` | rustc's word on whether compiled code holds a type's path |
 //! | `verify` | rustc's opinion of the text, once [`Request::compile`] asks for it |
 //!
 //! They do not run just once. `pipeline` loads the program again when a later stage shows that it

@@ -25,8 +25,9 @@ use crate::product::Bundle;
 use crate::reconcile::Submission;
 use crate::site_crates::SiteCrates;
 use crate::toolchain::Toolchain;
+use crate::type_paths::CompiledCode;
 use crate::verify::Source;
-use crate::{logging, mismatches, type_paths};
+use crate::{logging, mismatches};
 
 /// Up to this size a table or file is read even if the limit is lower, so that a bundle over the
 /// limit can say where its bytes are.
@@ -110,7 +111,7 @@ fn finish(
     draft.warn_of_unix(options);
 
     let mut toolchain = aligned.toolchain;
-    if let Some(suspect) = &findings.debug_output {
+    if !findings.type_paths.is_empty() {
         let binary = resolver.graph.binary;
         let toolchain = match &toolchain {
             Some(prepared) => prepared,
@@ -123,9 +124,12 @@ fn finish(
             )?)),
         };
         let cfgs = &options.site.configurations(|_| true)[0];
-        if type_paths::are_formatted(project, toolchain, &draft.text, edition, cfgs)? {
-            differences.extend(options.admit(vec![suspect.clone()])?);
-        }
+        let code = CompiledCode::of(project, toolchain, &draft.text, edition, cfgs)?;
+        let confirmed = findings
+            .type_paths
+            .iter()
+            .filter(|it| code.has_path_from(it.0));
+        differences.extend(options.admit(confirmed.map(|it| it.1.clone()).collect())?);
     }
     Ok(Bundle {
         edition,

@@ -30,8 +30,17 @@ pub struct Found {
     pub differences: Vec<Diagnostic>,
     /// The macros, by name, that cause some of those only by staying macros.
     pub macros_to_write_out: BTreeSet<String>,
-    /// A difference only if some `Debug` in the compiled bundle holds the path of one of its types.
-    pub debug_output: Option<Diagnostic>,
+    /// Differences only if rustc instantiates code that gets the path of a bundled type in that way.
+    pub type_paths: Vec<(PathSource, Diagnostic)>,
+}
+
+/// How compiled code can come by the path of a type.
+#[derive(Clone, Copy)]
+pub enum PathSource {
+    /// A `Debug::fmt` holds it.
+    Debug,
+    /// It calls `type_name` or `type_name_of_val`.
+    TypeName,
 }
 
 /// A printed node that the judge may compile.
@@ -84,6 +93,9 @@ pub fn find(
     arguments::find(&audience, edition, &mut found);
     aliases::find(&audience, &mut found);
     logging::find(&audience, &mut found);
-    found.debug_output = debug_output::suspect(&audience);
+    let suspect = debug_output::suspect(&audience);
+    found
+        .type_paths
+        .extend(suspect.map(|it| (PathSource::Debug, it)));
     found
 }

@@ -9,7 +9,7 @@ use crate::audience::{prints, Audience, Source};
 use crate::debug_output::is_debug_method;
 use crate::panics::position_used_by_hook;
 use crate::shapes::Function;
-use crate::{Found, Item};
+use crate::{Found, Item, PathSource};
 
 const EDIT: &str = "write it only to standard error";
 
@@ -24,19 +24,19 @@ pub(crate) fn find(audience: &Audience, all: &mut Found) {
     let own = || items.iter().filter(|it| it.is_own);
 
     if has_any(&["type_name", "type_name_of_val"]) {
-        // A registry's `Debug` impls are kept whether or not anything is printed with them, so
-        // they are left to `debug_output`.
-        for item in items
-            .iter()
-            .filter(|it| it.is_own || !is_debug_method(tree, it.id))
-        {
-            let found = with_effect(audience, item, &|level, at| names_a_type(tree, level, at));
-            report(
-                item,
-                found,
-                "the name of a type has another path in the bundle",
-            );
+        const PROBLEM: &str = "the name of a type has another path in the bundle";
+        let find = |item| with_effect(audience, item, &|level, at| names_a_type(tree, level, at));
+        for item in own() {
+            report(item, find(item), PROBLEM);
         }
+        // Much of a registry's crate is kept and never used, so there rustc has the last word. Its
+        // `Debug` impls are left to `debug_output`.
+        let foreign = items
+            .iter()
+            .filter(|it| !it.is_own && !is_debug_method(tree, it.id));
+        let origins = foreign.filter_map(|it| Some(tree.origin_of(it.id, find(it)?)));
+        all.type_paths
+            .extend(origins.map(|it| (PathSource::TypeName, it.diagnostic(PROBLEM))));
     }
     if has_any(&["Location", "Backtrace", "set_hook"]) {
         let has_hook = has_any(&["set_hook"]);
