@@ -293,7 +293,10 @@ impl Search<'_> {
     }
 
     fn variable_has_effect(self, name: &str) -> bool {
-        if self.followed.iter().any(|it| it == name) {
+        // Before the last function or macro, this name was another variable's.
+        let steps = self.followed.iter().rev();
+        let mut in_scope = steps.take_while(|it| !it.ends_with([')', '!']));
+        if in_scope.any(|it| it == name) {
             return false;
         }
         let is_use = |level: &[TokenTree], at: usize| {

@@ -33,9 +33,11 @@ impl Function {
     }
 }
 
-/// For `let [mut] name [: Type] = value` or `[if] let Some(name) = value`: the name and the value.
+/// For `let [mut] name [: Type] = value` or `if let Some(name) = a.b()`: the name and the value.
 pub fn binding(level: &[TokenTree], at: usize) -> Option<(String, Range<usize>)> {
-    if !level.is_word(at, "let") {
+    // After `while` or `&&` the value decides what runs, and its end is not a semicolon.
+    let steers = level.is_word(at.wrapping_sub(1), "while") || level.follows_punct(at, '&');
+    if !level.is_word(at, "let") || steers {
         return None;
     }
     let is_condition = level.is_word(at.wrapping_sub(1), "if");
@@ -47,8 +49,14 @@ pub fn binding(level: &[TokenTree], at: usize) -> Option<(String, Range<usize>)>
     let pattern = at + 1 + usize::from(level.is_word(at + 1, "mut"));
     let is_plain = sign == pattern + 1
         || level.is_punct(pattern + 1, ':') && !level.is_path_separator(pattern + 1);
+    // Whether a getter such as `info.location()` has a value does not depend on where code stands.
+    let is_getter = end == sign + 5
+        && level.is_punct(sign + 2, '.')
+        && level
+            .group(sign + 4)
+            .is_some_and(|it| it.stream().is_empty());
     let name = match level.group(pattern + 1).map(|it| flat_trees(&it.stream())) {
-        Some(inner) if level.is_word(pattern, "Some") && inner.len() == 1 => {
+        Some(inner) if level.is_word(pattern, "Some") && inner.len() == 1 && is_getter => {
             name_of(inner.ident(0)?)
         }
         None if is_plain && !is_condition => name_of(level.ident(pattern)?),
