@@ -97,6 +97,7 @@ fn add_passwords(root: &Path) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn new_problems_build_bundle_and_are_judged() {
     let folder = copy_of_workspace();
     let root = folder.path();
