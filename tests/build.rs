@@ -10,7 +10,7 @@ fn main() -> io::Result<()> {
         ("bundler-cases/scripts", ""),
         (
             "bundler-cases/slow",
-            "#[ignore = \"compiles large crates\"]",
+            "#[ignore = \"compiles registry crates\"]",
         ),
     ] {
         println!("cargo:rerun-if-changed={folder}");

@@ -188,7 +188,9 @@ impl Search<'_> {
             let (end, value) = (value.end, &level[value]);
             let found = self.in_tokens(value, false);
             let has_effect = found.is_some()
-                && (prints(&stream_of(value)) || self.variable_has_effect(&variable));
+                && (prints(&stream_of(value))
+                    || self.may_be_stored(value)
+                    || self.variable_has_effect(&variable));
             return (if has_effect { found } else { None }, end);
         }
         if !is_reported && (self.source)(level, at) {
@@ -281,6 +283,22 @@ impl Search<'_> {
             return None;
         }
         Some((name_of(name), value))
+    }
+
+    /// Whether `code` hands the value to a method of a mutable variable, as in `list.extend(value)`.
+    fn may_be_stored(self, code: &[TokenTree]) -> bool {
+        let is_mutable = |name: String| {
+            anywhere(self.whole, |level, at| {
+                level.is_word(at, "mut") && level.is_word(at + 1, &name)
+            })
+        };
+        anywhere(&stream_of(code), |level, at| {
+            level.is_punct(at + 1, '.')
+                && level
+                    .group(at + 3)
+                    .is_some_and(|it| anywhere(&it.stream(), self.source))
+                && level.ident(at).map(name_of).is_some_and(is_mutable)
+        })
     }
 
     /// Whether a `let` gives the variable a value that has one of these words.
