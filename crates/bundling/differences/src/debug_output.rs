@@ -13,8 +13,13 @@ use syntax::tokens::{anywhere, string_value, Shapes};
 
 use crate::audience::Audience;
 
-/// std's two types whose `Debug` prints a type's path, and the function that gives any other one.
-const SOURCES_OF_PATHS: [&str; 3] = ["MaybeUninit", "PhantomData", "type_name"];
+/// std's two types whose `Debug` prints a type's path, and the functions that give any other one.
+const SOURCES_OF_PATHS: [&str; 4] = [
+    "MaybeUninit",
+    "PhantomData",
+    "type_name",
+    "type_name_of_val",
+];
 
 pub(crate) fn suspect(audience: &Audience) -> Option<Diagnostic> {
     let tree = audience.resolver.tree;
